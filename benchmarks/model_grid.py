@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GridSearchCV
 
-from oncorepro.audit.parallel import use_workers
 from oncorepro.audit.resampling import patient_folds
-from oncorepro.protocols.grid import GRIDS, ModelGrid, smote_pipeline
+from oncorepro.papers.gastric_diagnosis.grid import GRIDS, ModelGrid, smote_pipeline
+from oncorepro.parallel import use_workers
 
 PEER = "GridSearchCV"
 TARGET = 3

@@ -22,18 +22,17 @@ from scipy import stats
 
 from oncorepro.audit.controls import Control, random_panels, shuffled
 from oncorepro.audit.metrics import accuracy, auc, interval, majority_accuracy
-from oncorepro.methods import regulators
 from oncorepro.methods.combat import merge
 from oncorepro.methods.enrichment import over_representation
-from oncorepro.methods.pairs import (
+from oncorepro.papers.cisplatin_resistance import regulators
+from oncorepro.papers.cisplatin_resistance.pairs import (
     Harmoniser,
     average_replicates,
     complete_pairs,
     with_states,
     without_shared_lines,
 )
-from oncorepro.plots.audit import ladder, null_distribution
-from oncorepro.protocols.cisplatin_resistance import (
+from oncorepro.papers.cisplatin_resistance.protocol import (
     BestOfTwelve,
     accuracies,
     fold_calls,
@@ -43,6 +42,7 @@ from oncorepro.protocols.cisplatin_resistance import (
     recurring,
     score_cohort,
 )
+from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]

@@ -26,17 +26,17 @@ import pandas as pd
 from sklearn.manifold import TSNE
 from sklearn.metrics import silhouette_score
 
-from oncorepro.methods import regulators
 from oncorepro.methods.combat import merge
 from oncorepro.methods.enrichment import over_representation
 from oncorepro.methods.limma import limma
-from oncorepro.methods.pairs import Harmoniser, average_replicates, complete_pairs
 from oncorepro.methods.plsda import principal_components
-from oncorepro.plots.boxes import boxes
-from oncorepro.plots.embedding import embedding
-from oncorepro.plots.enrichment import plot_enrichment
-from oncorepro.plots.network import plot_network
-from oncorepro.protocols.cisplatin_resistance import (
+from oncorepro.papers.cisplatin_resistance import regulators
+from oncorepro.papers.cisplatin_resistance.pairs import (
+    Harmoniser,
+    average_replicates,
+    complete_pairs,
+)
+from oncorepro.papers.cisplatin_resistance.protocol import (
     CLASSIFIERS,
     METRICS,
     call_metrics,
@@ -45,6 +45,10 @@ from oncorepro.protocols.cisplatin_resistance import (
     pair_folds,
     recurring,
 )
+from oncorepro.plots.boxes import boxes
+from oncorepro.plots.embedding import embedding
+from oncorepro.plots.enrichment import plot_enrichment
+from oncorepro.plots.network import plot_network
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]

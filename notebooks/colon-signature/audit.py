@@ -37,12 +37,12 @@ from oncorepro.data.genes import read_gene_list, spellings
 from oncorepro.methods.clinical import cox_table
 from oncorepro.methods.cox_screen import cox_screen
 from oncorepro.methods.kaplan_meier import best_cutpoint
-from oncorepro.methods.markers import stage_correlation
 from oncorepro.methods.ppfs import PPFS
 from oncorepro.methods.ranking import SignalToNoiseSelector
+from oncorepro.papers.colon_signature import protocol as colon
+from oncorepro.papers.colon_signature.markers import stage_correlation
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.lines import lines
-from oncorepro.protocols import colon_signature as colon
 from oncorepro.report.claims import FIGURE_MARGIN
 from oncorepro.report.models import save_logistic
 from oncorepro.report.text import words

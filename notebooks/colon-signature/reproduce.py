@@ -40,11 +40,12 @@ from oncorepro.methods.cox_screen import cox_screen
 from oncorepro.methods.enrichment import over_representation
 from oncorepro.methods.kaplan_meier import best_cutpoint, split, survival_test
 from oncorepro.methods.limma import limma
-from oncorepro.methods.markers import marker_table, stage_correlation
 from oncorepro.methods.pc import PCStable
 from oncorepro.methods.plsda import PLSDA, principal_components, separable
 from oncorepro.methods.ppfs import PPFS
 from oncorepro.methods.ranking import SignalToNoiseSelector
+from oncorepro.papers.colon_signature import protocol as colon
+from oncorepro.papers.colon_signature.markers import marker_table, stage_correlation
 from oncorepro.plots.boxes import box_grid
 from oncorepro.plots.embedding import embedding
 from oncorepro.plots.enrichment import plot_enrichment
@@ -52,7 +53,6 @@ from oncorepro.plots.heatmap import clustered_heatmap
 from oncorepro.plots.network import plot_network
 from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import forest, survival_grid
-from oncorepro.protocols import colon_signature as colon
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 

@@ -30,16 +30,16 @@ from oncorepro.audit.metrics import auc, bootstrap, interval
 from oncorepro.audit.panel import logistic, panel_scores
 from oncorepro.audit.resampling import out_of_fold, patient_codes, patient_folds, shuffle_labels
 from oncorepro.data.genes import read_gene_list
-from oncorepro.data.simulate.gastric_diagnosis import cohorts as simulate
 from oncorepro.data.symbols import current_symbols
 from oncorepro.methods import wgcna
 from oncorepro.methods.combat import ComBat, merge
 from oncorepro.methods.hubs import HubGenes, trait_hubs
 from oncorepro.methods.outliers import sample_tree
 from oncorepro.methods.ranking import FisherSelector
-from oncorepro.plots.audit import ladder, null_distribution
-from oncorepro.protocols import leaks
-from oncorepro.protocols.gastric_diagnosis import (
+from oncorepro.papers.gastric_diagnosis import leaks
+from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
+from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel, final_panel, fisher_folds
+from oncorepro.papers.gastric_diagnosis.protocol import (
     candidates,
     correct,
     fold_auc,
@@ -47,8 +47,8 @@ from oncorepro.protocols.gastric_diagnosis import (
     of_stomach,
     split,
 )
-from oncorepro.protocols.grid import ModelGrid
-from oncorepro.protocols.hub_panel import HubPanel, final_panel, fisher_folds
+from oncorepro.papers.gastric_diagnosis.simulate import cohorts as simulate
+from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.report.claims import FIGURE_MARGIN
 from oncorepro.report.models import save_logistic
 from oncorepro.report.text import words

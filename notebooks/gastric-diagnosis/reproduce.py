@@ -25,7 +25,6 @@ import networkx as nx
 import pandas as pd
 
 from oncorepro.audit.metrics import accuracy, auc, interval, majority_accuracy
-from oncorepro.audit.parallel import pmap
 from oncorepro.data.genes import read_gene_list
 from oncorepro.data.symbols import current_symbols
 from oncorepro.methods import wgcna
@@ -35,15 +34,9 @@ from oncorepro.methods.hubs import trait_hubs
 from oncorepro.methods.limma import limma
 from oncorepro.methods.outliers import sample_tree
 from oncorepro.methods.plsda import principal_components
-from oncorepro.methods.spreading import LabelSpreader, hide_labels
-from oncorepro.plots.boxes import box_grid
-from oncorepro.plots.embedding import embedding
-from oncorepro.plots.heatmap import annotated_matrix
-from oncorepro.plots.network import plot_network
-from oncorepro.plots.roc import roc_curves
-from oncorepro.plots.theme import DIVERGING
-from oncorepro.plots.wgcna import plot_gene_tree, plot_sample_tree, plot_soft_threshold
-from oncorepro.protocols.gastric_diagnosis import (
+from oncorepro.papers.gastric_diagnosis.grid import GRIDS, ModelGrid
+from oncorepro.papers.gastric_diagnosis.hub_panel import final_panel, fisher_folds
+from oncorepro.papers.gastric_diagnosis.protocol import (
     candidates,
     correct,
     homes,
@@ -52,8 +45,15 @@ from oncorepro.protocols.gastric_diagnosis import (
     resplit,
     split,
 )
-from oncorepro.protocols.grid import GRIDS, ModelGrid
-from oncorepro.protocols.hub_panel import final_panel, fisher_folds
+from oncorepro.papers.gastric_diagnosis.spreading import LabelSpreader, hide_labels
+from oncorepro.parallel import pmap
+from oncorepro.plots.boxes import box_grid
+from oncorepro.plots.embedding import embedding
+from oncorepro.plots.heatmap import annotated_matrix
+from oncorepro.plots.network import plot_network
+from oncorepro.plots.roc import roc_curves
+from oncorepro.plots.theme import DIVERGING
+from oncorepro.plots.wgcna import plot_gene_tree, plot_sample_tree, plot_soft_threshold
 from oncorepro.report.claims import agrees
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run

@@ -30,18 +30,18 @@ from oncorepro.audit import survival
 from oncorepro.audit.controls import random_panels, shuffled
 from oncorepro.audit.metrics import auc, interval
 from oncorepro.audit.panel import MODES, present
-from oncorepro.audit.parallel import pmap
-from oncorepro.audit.power import SCENARIOS, screen_power
 from oncorepro.audit.resampling import patient_folds
 from oncorepro.errors import InputError
 from oncorepro.methods.cox import CoxModel
 from oncorepro.methods.cox_screen import cox_screen
 from oncorepro.methods.lasso_cox import LassoCox
-from oncorepro.methods.stratification import hits
-from oncorepro.methods.within_sample import STAGE_CODES, RelativeCox
+from oncorepro.papers.gastric_prognosis.power import SCENARIOS, screen_power
+from oncorepro.papers.gastric_prognosis.protocol import NAMES, contrast, design, score_calls
+from oncorepro.papers.gastric_prognosis.stratification import hits
+from oncorepro.papers.gastric_prognosis.within_sample import STAGE_CODES, RelativeCox
+from oncorepro.parallel import pmap
 from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.plots.survival import calibration_plot, forest, p_text
-from oncorepro.protocols.gastric_prognosis import NAMES, contrast, design, score_calls
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 

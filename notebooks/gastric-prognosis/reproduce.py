@@ -29,7 +29,6 @@ from sklearn.model_selection import GridSearchCV
 
 from oncorepro.audit.metrics import auc
 from oncorepro.audit.panel import present
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import patient_folds, positive_score
 from oncorepro.audit.survival import hazard_per_sd
 from oncorepro.errors import InputError
@@ -37,13 +36,19 @@ from oncorepro.methods.classifiers import classifier
 from oncorepro.methods.gsea import gsea
 from oncorepro.methods.kaplan_meier import split, survival_test
 from oncorepro.methods.lasso_cox import LassoCox
-from oncorepro.methods.stratification import hits
-from oncorepro.methods.within_sample import STAGE_CODES, RelativeCox, gene_pairs, stable_genes
+from oncorepro.papers.gastric_prognosis.protocol import NAMES, contrast, design, score_calls
+from oncorepro.papers.gastric_prognosis.stratification import hits
+from oncorepro.papers.gastric_prognosis.within_sample import (
+    STAGE_CODES,
+    RelativeCox,
+    gene_pairs,
+    stable_genes,
+)
+from oncorepro.parallel import pmap
 from oncorepro.plots.heatmap import annotated_matrix
 from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import forest, p_text, survival_grid
 from oncorepro.plots.volcano import volcano
-from oncorepro.protocols.gastric_prognosis import NAMES, contrast, design, score_calls
 from oncorepro.report.claims import ALPHA, FIGURE_MARGIN, agrees
 from oncorepro.report.models import save_model
 from oncorepro.report.text import words

@@ -27,21 +27,21 @@ import pandas as pd
 from oncorepro.audit.controls import Control, random_panels
 from oncorepro.audit.metrics import auc, interval
 from oncorepro.audit.panel import panel_auc
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import patient_folds
 from oncorepro.methods.differential import differential
 from oncorepro.methods.edges import EdgeFeatures, genes_of
-from oncorepro.methods.elimination import TopFeatures
 from oncorepro.methods.hubs import HubGenes
 from oncorepro.methods.lasso_cox import LassoCox
 from oncorepro.methods.ppfs import PPFS
 from oncorepro.methods.ranking import FisherSelector, SignalToNoiseSelector
-from oncorepro.methods.stage_genes import NORMAL, StageGenes
-from oncorepro.methods.stratification import Ends
+from oncorepro.papers.gastric_diagnosis.hub_panel import fisher_folds
+from oncorepro.papers.gastric_prognosis.stratification import Ends
+from oncorepro.papers.lessons.protocol import Task, choose, held_out, overlap
+from oncorepro.papers.lung_staging.elimination import TopFeatures
+from oncorepro.papers.lung_staging.stage_genes import NORMAL, StageGenes
+from oncorepro.parallel import pmap
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.heatmap import annotated_matrix
-from oncorepro.protocols.hub_panel import fisher_folds
-from oncorepro.protocols.lessons import Task, choose, held_out, overlap
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]

@@ -27,18 +27,13 @@ from sklearn.pipeline import make_pipeline
 from oncorepro.audit.controls import Control, random_panels, shuffled
 from oncorepro.audit.metrics import auc, f1, interval
 from oncorepro.audit.panel import MODES, present
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import out_of_fold, patient_folds, shuffle_labels
 from oncorepro.methods.edges import KINDS, EdgeFeatures, GrowingEdgeFeatures, genes_of
-from oncorepro.methods.elimination import TopFeatures
 from oncorepro.methods.normalise import ZeroFilter
 from oncorepro.methods.ranking import FisherSelector
-from oncorepro.methods.stage_genes import NORMAL, StageGenes
 from oncorepro.methods.trees import Forest
-from oncorepro.plots.audit import ladder, null_distribution
-from oncorepro.plots.heatmap import annotated_matrix
-from oncorepro.plots.roc import roc_curves
-from oncorepro.protocols.lung_staging import (
+from oncorepro.papers.lung_staging.elimination import TopFeatures
+from oncorepro.papers.lung_staging.protocol import (
     AVERAGES,
     Combination,
     averages,
@@ -47,6 +42,11 @@ from oncorepro.protocols.lung_staging import (
     held_out,
     stage_labels,
 )
+from oncorepro.papers.lung_staging.stage_genes import NORMAL, StageGenes
+from oncorepro.parallel import pmap
+from oncorepro.plots.audit import ladder, null_distribution
+from oncorepro.plots.heatmap import annotated_matrix
+from oncorepro.plots.roc import roc_curves
 from oncorepro.report.claims import FIGURE_MARGIN
 from oncorepro.run.notebook import Run
 

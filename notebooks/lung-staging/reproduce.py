@@ -27,15 +27,10 @@ import pandas as pd
 from fast_select import ReliefF
 
 from oncorepro.methods.edges import KINDS, EdgeFeatures, genes_of
-from oncorepro.methods.elimination import TopFeatures
 from oncorepro.methods.enrichment import over_representation
 from oncorepro.methods.hubs import HubGenes
-from oncorepro.methods.stage_genes import NORMAL, StageGenes
-from oncorepro.plots.audit import ladder
-from oncorepro.plots.enrichment import plot_enrichment, set_label
-from oncorepro.plots.lines import lines
-from oncorepro.plots.network import plot_network
-from oncorepro.protocols.lung_staging import (
+from oncorepro.papers.lung_staging.elimination import TopFeatures
+from oncorepro.papers.lung_staging.protocol import (
     Combination,
     averages,
     elimination_curve,
@@ -43,6 +38,11 @@ from oncorepro.protocols.lung_staging import (
     forest_predictions,
     stage_labels,
 )
+from oncorepro.papers.lung_staging.stage_genes import NORMAL, StageGenes
+from oncorepro.plots.audit import ladder
+from oncorepro.plots.enrichment import plot_enrichment, set_label
+from oncorepro.plots.lines import lines
+from oncorepro.plots.network import plot_network
 from oncorepro.report.claims import FIGURE_MARGIN
 from oncorepro.run.notebook import Run
 

@@ -34,11 +34,11 @@ from oncorepro.methods.kaplan_meier import split, survival_test
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import survival_grid
-from oncorepro.protocols import signature_audit as steps
-from oncorepro.protocols.signature_report import Check, describe, remark, verdict
 from oncorepro.report.models import clinical_terms, load_model
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
+from oncorepro.signatures import tasks as steps
+from oncorepro.signatures.verdict import Check, describe, remark, verdict
 
 # %% tags=["parameters", "hide-input"]
 discovery: list[str] = []

@@ -7,8 +7,8 @@ from joblib import parallel_config
 
 from oncorepro.audit.controls import Control, random_panels, shuffled
 from oncorepro.audit.panel import external_scores, logistic, panel_auc
-from oncorepro.audit.parallel import use_workers
 from oncorepro.audit.resampling import patient_folds
+from oncorepro.parallel import use_workers
 
 y = pd.Series([0, 1] * 30)
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 40))).rename(columns=str)

@@ -3,7 +3,7 @@
 import networkx as nx
 import pytest
 
-from oncorepro.data.simulate.cisplatin_resistance import TRUTH, cohorts
+from oncorepro.papers.cisplatin_resistance.simulate import TRUTH, cohorts
 
 pytestmark = pytest.mark.slow
 CHAPTER = "cisplatin-resistance"

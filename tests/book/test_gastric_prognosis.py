@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from oncorepro.cohort import Cohort
-from oncorepro.data.simulate.gastric_prognosis import TRUTH, cohort
+from oncorepro.papers.gastric_prognosis.simulate import TRUTH, cohort
 
 pytestmark = pytest.mark.slow
 CHAPTER = "gastric-prognosis"

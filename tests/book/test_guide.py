@@ -11,9 +11,9 @@ import pytest
 from typer.main import get_command
 
 from oncorepro.cli import app
-from oncorepro.data.simulate.folders import write_simulated
 from oncorepro.run.chapters import ROOT, Chapter
 from oncorepro.run.inputs import simulated_cohorts
+from oncorepro.run.simulated import write_simulated
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("book/guide/*.md"))]
 

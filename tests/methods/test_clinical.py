@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from lifelines import CoxPHFitter
 
-from oncorepro.data.simulate.colon_signature import cohorts
 from oncorepro.methods.clinical import clinical_cox, clinical_groups
+from oncorepro.papers.colon_signature.simulate import cohorts
 
 SAMPLES = cohorts(0)["discovery"][0].with_survival().samples
 

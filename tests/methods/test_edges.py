@@ -6,7 +6,7 @@ import pytest
 
 from oncorepro.methods import edges
 from oncorepro.methods.edges import EdgeFeatures, GrowingEdgeFeatures
-from oncorepro.methods.elimination import TopFeatures
+from oncorepro.papers.lung_staging.elimination import TopFeatures
 
 
 def table(rows, genes, seed):

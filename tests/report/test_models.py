@@ -8,9 +8,9 @@ import pytest
 from oncorepro.audit.panel import logistic
 from oncorepro.data.read import read_cohort
 from oncorepro.data.simulate import world
-from oncorepro.data.simulate.signature_audit import CARRIERS, cohorts
 from oncorepro.errors import InputError
 from oncorepro.methods.cox import CoxModel
+from oncorepro.papers.signature_audit.simulate import CARRIERS, cohorts
 from oncorepro.report.models import clinical_terms, load_model, save_logistic, save_model
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1"

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from oncorepro.data.read import write_cohort
-from oncorepro.data.simulate.lung_staging import cohort
 from oncorepro.errors import InputError
+from oncorepro.papers.lung_staging.simulate import cohort
 from oncorepro.run.chapters import Chapter
 from oncorepro.run.inputs import load
 

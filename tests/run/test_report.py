@@ -11,7 +11,7 @@ import papermill
 import pytest
 
 from oncorepro.data.read import write_cohort
-from oncorepro.data.simulate.lung_staging import cohort
+from oncorepro.papers.lung_staging.simulate import cohort
 from oncorepro.run.chapters import ROOT, Chapter
 
 COMMAND = [sys.executable, "-c", "from oncorepro.cli import main; main()"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import shuffle_labels
+from oncorepro.parallel import pmap
 
 
 @dataclass(frozen=True)

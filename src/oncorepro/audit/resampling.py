@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from oncorepro.audit.parallel import pmap
 from oncorepro.errors import InputError
+from oncorepro.parallel import pmap
 
 Fold = tuple[np.ndarray, np.ndarray]
 

@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import patient_codes
 from oncorepro.methods.pc import skeleton
+from oncorepro.parallel import pmap
 
 
 def mean_jaccard(lists: Sequence[Collection[str]]) -> float:

@@ -28,16 +28,18 @@ def build(
     """
     from oncorepro.run import book
     from oncorepro.run.plan import plan
+    from oncorepro.run.record import check_recordable
+    from oncorepro.run.record import record as store
 
     extra = parameter_pairs(context.args)
     if recorded and (record or chapter or extra or data != "simulated"):
         raise InputError("--recorded runs nothing, so it takes only --out.")
     if record:
-        book.check_recordable(data)
+        check_recordable(data)
     if not recorded:
         planned = plan(data, chapter or [], extra)
         book.run_chapters(planned, data, out, recording=record)
         if record:
-            book.record(planned, out)
+            store(planned, out)
     book.build_site(out, recorded or record)
     typer.echo(f"Wrote {out / 'html' / 'index.html'}")

@@ -142,8 +142,8 @@ def simulate(
     seed: Annotated[int, Option(min=0, help="Another seed gives other samples.")] = 0,
 ) -> None:
     """Write every chapter's simulated cohorts, a knowledge folder, and a book.yml for them."""
-    from oncorepro.data.simulate.folders import write_simulated
     from oncorepro.data.sources.cache import require_new
+    from oncorepro.run.simulated import write_simulated
 
     require_new(folder)
     typer.echo(write_simulated(folder, seed))

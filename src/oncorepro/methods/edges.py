@@ -13,8 +13,8 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from oncorepro.errors import InputError
-from oncorepro.methods.stage_genes import NORMAL
 
+NORMAL = "normal"  # The label of the reference samples.
 KINDS = ("gene", "correlation", "covariance", "residual")
 LEVELS = ("kind", "gene", "partner")
 BLOCK = 20_000  # Pairs held in memory at once.

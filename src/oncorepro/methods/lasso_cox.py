@@ -12,11 +12,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.util import Surv
 
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import Fold, patient_folds
 from oncorepro.errors import InputError
 from oncorepro.methods.cox import complete
 from oncorepro.methods.outcome import event_table, outcome
+from oncorepro.parallel import pmap
 
 PATIENCE = 10
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from oncorepro.audit.parallel import pmap
 from oncorepro.audit.resampling import patient_folds
 from oncorepro.errors import InputError
 from oncorepro.methods.ranking import signal_to_noise
 from oncorepro.methods.trees import Tree, compiled, grow, leaf, presort
+from oncorepro.parallel import pmap
 
 TEST_SHARE = 0.2
 EPSILON = float(np.finfo(float).eps)

@@ -1,7 +1,6 @@
 """Build the whole book, and record a real-data build in the project."""
 
 import os
-import shutil
 import sys
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -9,18 +8,16 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-import nbformat
 from joblib import cpu_count
 
-from oncorepro.errors import InputError, RunError
+from oncorepro.errors import RunError
 from oncorepro.report.results import gaps, read_results
-from oncorepro.report.summary import is_simulated
-from oncorepro.run.chapters import PACKAGE, ROOT, Chapter, chapter_names
+from oncorepro.run.chapters import Chapter, chapter_names
 from oncorepro.run.execute import execute
 from oncorepro.run.fingerprint import fingerprint
 from oncorepro.run.plan import Plan
 from oncorepro.run.publish import STATE, staged
-from oncorepro.run.site import render, without_injected
+from oncorepro.run.site import render
 
 EDITIONS = {"simulated": "simulated edition", "paper": "edition on the papers' own data"}
 
@@ -80,26 +77,3 @@ def build_site(out: Path, recorded: bool = False) -> None:
     }
     with staged(out / "html", "site") as stage:
         render(runs, stage)
-
-
-def check_recordable(data: str) -> None:
-    """Refuse a recording that would have nowhere to go, or would replace real results."""
-    if ROOT.is_relative_to(PACKAGE):
-        raise InputError("Recording writes into the project, so it needs a checkout.")
-    if data == "simulated":
-        raise InputError("The recorded edition holds real results. Name the data to record.")
-
-
-def record(plan: Plan, out: Path) -> None:
-    """Store the chapters' executed notebooks and results beside their sources."""
-    from oncorepro.run.scoreboard import draw_scoreboard
-
-    runs = {Chapter(name): out / "results" / name for name in plan}
-    for chapter, folder in runs.items():
-        if is_simulated(read_results(folder / "results.json")):
-            raise InputError(f"{chapter.name} ran on simulated cohorts, which are not recorded.")
-    for chapter, folder in runs.items():
-        shutil.copyfile(folder / "results.json", chapter.folder / "results.json")
-        for name in (f"{notebook.stem}.ipynb" for notebook in chapter.notebooks):
-            nbformat.write(without_injected(folder / name), chapter.folder / name)
-    draw_scoreboard()

@@ -65,7 +65,7 @@ class Chapter:
 
     @property
     def simulator(self) -> str:
-        """The module of `data.simulate` that makes this chapter's cohorts."""
+        """The package of `papers` whose `simulate` makes this chapter's cohorts."""
         return self.needs.get("simulate", self.name).replace("-", "_")
 
     @cached_property

@@ -37,7 +37,7 @@ def code(sources: Iterable[Path]) -> set[Path]:
 
 def fingerprint(chapter: Chapter, values: Mapping[str, Any]) -> str:
     """Changes with the chapter's notebooks, the code they reach, a library, a parameter or data."""
-    simulator = PACKAGE / "data" / "simulate" / f"{chapter.simulator}.py"
+    simulator = PACKAGE / "papers" / chapter.simulator / "simulate.py"
     files = code([*chapter.notebooks, simulator, PACKAGE / "run" / "execute.py"])
     files.update(chapter.folder.glob("*.yml"))
     shaping = {name: value for name, value in values.items() if name not in OPERATIONAL}

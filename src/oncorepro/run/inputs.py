@@ -16,7 +16,7 @@ from oncorepro.run.chapters import Chapter, names_cohorts
 
 def simulated_cohorts(chapter: Chapter, seed: int = 0) -> dict[str, list[Cohort]]:
     """The chapter's simulated cohorts, by parameter."""
-    return import_module(f"oncorepro.data.simulate.{chapter.simulator}").cohorts(seed)
+    return import_module(f"oncorepro.papers.{chapter.simulator}.simulate").cohorts(seed)
 
 
 def load(chapter: Chapter, values: Mapping[str, Any]) -> dict[str, list[Cohort]]:

@@ -14,10 +14,10 @@ from IPython.display import HTML, display
 from joblib import Memory
 
 from oncorepro.audit.effort import EFFORTS
-from oncorepro.audit.parallel import use_workers
 from oncorepro.cohort import Cohort
 from oncorepro.data.knowledge import Knowledge
 from oncorepro.data.simulate.knowledge import write_knowledge
+from oncorepro.parallel import use_workers
 from oncorepro.plots.theme import use_theme
 from oncorepro.report import claims, html, results
 from oncorepro.run import inputs, parameters

@@ -1,0 +1,1 @@
+"""What only one chapter needs, with its simulated cohorts."""

@@ -1,1 +1,0 @@
-"""Each paper's methods put together, as the notebooks of its chapter share them."""

@@ -1,0 +1,1 @@
+"""Reading, scoring, auditing and building gene signatures."""

@@ -1,0 +1,39 @@
+from dataclasses import replace
+
+import pandas as pd
+
+from oncorepro.papers.colon_signature import protocol as colon
+from oncorepro.papers.colon_signature.simulate import cohorts
+
+COHORT = cohorts(0)["discovery"][0]
+
+
+def test_the_marked_tumours_and_the_rest_share_no_patient():
+    marked, rest = colon.clinical_tumors(COHORT, "in_toil")
+    assert (len(marked), len(rest)) == (135, 45)
+    assert not marked.patients.isin(rest.patients).any()
+
+
+def test_without_the_column_each_patient_gives_one_tumour():
+    twice = replace(
+        COHORT.tumors(),
+        samples=COHORT.tumors().samples.assign(patient=list(map(str, range(90))) * 2),
+    )
+    assert [len(part) for part in colon.clinical_tumors(twice, "absent")] == [90, 0]
+
+
+def test_only_normals_have_a_source():
+    assert colon.normal_sources(COHORT).value_counts().to_dict() == {"donors": 40, "patients": 30}
+
+
+def test_a_prepared_sample_does_not_depend_on_its_fellows():
+    counts = colon.complete_values(COHORT)
+    prepare = colon.preparation("counts", 2 / 3).fit(counts[:100])
+    alone, among = prepare.transform(counts[-1:]), prepare.transform(counts)[-1:]
+    pd.testing.assert_frame_equal(alone, among)
+
+
+def test_log_values_are_only_filtered():
+    values = pd.DataFrame({"kept": [0, 0, 2.5], "zero": 0.0})
+    prepare = colon.preparation("log2", 0.6667).fit(values)
+    pd.testing.assert_frame_equal(prepare.transform(values), values[["kept"]])

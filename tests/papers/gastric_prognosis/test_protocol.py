@@ -1,0 +1,40 @@
+import pandas as pd
+import pytest
+
+from oncorepro.errors import InputError
+from oncorepro.papers.gastric_prognosis.power import screen_power
+from oncorepro.papers.gastric_prognosis.protocol import find_partner, score_calls
+from oncorepro.papers.gastric_prognosis.simulate import cohorts
+from oncorepro.papers.gastric_prognosis.stratification import Ends
+
+
+def test_partners():
+    given = cohorts()
+    spare = given["discovery"][1:]
+    others = spare + given["validation"]
+    assert find_partner("best", "", others, spare) == "sim-counts"
+    assert find_partner("best", "SIM-external", others, spare) == "sim-external"
+    assert find_partner("best", "none", others, spare) == find_partner("best", "", others, []) == ""
+    with pytest.raises(InputError, match="Choose from: sim-counts"):
+        find_partner("best", "typo", others, spare)
+
+
+def test_sensitivity_is_that_of_the_target():
+    y = pd.DataFrame({"os_months": [5] * 5 + [18] * 3 + [70] * 15, "os_event": 1})
+    risk = pd.Series([3] * 4 + [0.5] * 19)
+    poorest = score_calls(Ends("poorest", 12, 24), y, risk, 2, 20)
+    best = score_calls(Ends("best", 48, 60), y, risk, 1, 20)
+    names = ["patients", "accuracy", "majority", "sensitivity", "specificity"]
+    assert [poorest[name] for name in names] == [20, 0.95, 0.75, 0.8, 1]
+    assert [best[name] for name in names] == [23, 19 / 23, 15 / 23, 1, 0.5]
+    assert score_calls(Ends("best", 80, 90), y, risk, 1) == {}
+
+
+def test_every_screen_holds_its_fdr_and_cox_needs_a_lasting_effect():
+    ends = Ends("poorest", 12, 24)
+    lasting, early = (
+        sum(screen_power(ends, 400, scenario, seed) for seed in range(5)) / 5
+        for scenario in ("lasting", "until the first cut-off")
+    )
+    assert (lasting["false"] < 0.1).all()
+    assert lasting["power"].idxmax() == "Cox" == early["power"].idxmin()
