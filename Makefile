@@ -5,7 +5,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 BUILD := $(BIN)/oncorepro build --data "$(DATA)" $(addprefix --chapter ,$(CHAPTER)) $(if $(EFFORT),-p effort $(EFFORT))
 
-.PHONY: book site record sync test test-slow lint bench lock
+.PHONY: book site record lab sync test test-slow lint bench lock wheels
 
 book: $(READY)
 	$(BUILD)
@@ -15,6 +15,9 @@ site: $(READY)
 
 record: $(READY)
 	$(BUILD) --record
+
+lab: .venv/.lab
+	$(BIN)/jupyter-lab notebooks
 
 # Carries a change of prose into the recorded notebooks, and keeps their outputs.
 sync: $(READY)
@@ -29,6 +32,7 @@ test-slow: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 bench: $(READY)
@@ -39,8 +43,21 @@ lock: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --quiet --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file requirements.lock
 
+# Checks that the lock needs no compiler. autograd-gamma, which a test needs, is plain Python source.
+wheels: $(READY)
+	$(BIN)/pip install --quiet uv
+	for system in x86_64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc; do \
+		for python in 3.11 3.12 3.13 3.14; do \
+			MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile requirements.lock --quiet --no-deps \
+				--only-binary :all: --no-binary autograd-gamma \
+				--python-platform $$system --python-version $$python >/dev/null || exit 1; \
+		done; \
+	done
+
 $(READY): pyproject.toml requirements.lock
-	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "oncorepro needs Python 3.11 or later: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --disable-pip-version-check --progress-bar off --no-deps --requirement requirements.lock --editable .
+	$(PYTHON) install.py
+	touch $@
+
+.venv/.lab: $(READY)
+	$(BIN)/python install.py lab
 	touch $@

@@ -3,7 +3,8 @@ name: oncorepro
 channels:
   - conda-forge
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.12,<3.15  # With 3.11, xgboost needs Homebrew's libomp on macOS.
+  - ecos  # pip would have to compile it.
   - pip
   - pip:
       - --constraint requirements.lock
