@@ -1,0 +1,1 @@
+"""Search many pipelines for a short gene signature, and score the search honestly."""
