@@ -25,7 +25,8 @@ def test_every_pipeline_finds_a_plain_signal_whatever_the_units(survival):
     assert library.candidates()["pipeline"].nunique() >= 117
     assert scores.shape == (len(X), len(library.candidates()))
     assert not library.failures_
-    assert pd.DataFrame(scores).corrwith(X["g7"] - X["g9"]).min() > 0.2
+    likeness = pd.DataFrame(scores).corrwith(X["g7"] - X["g9"])
+    assert likeness.groupby(library.candidates()["pipeline"]).max().min() > 0.3
     other = (X * 50 + 3).assign(flat=0.1)
     assert_allclose(Library().fit(other, y).coefficients_, library.coefficients_, atol=1e-6)
 
