@@ -42,15 +42,20 @@ def _task(func: Callable[[Item], Result], item: Item) -> Result:
         _nested.reset(token)
 
 
-def pmap(func: Callable[[Item], Result], items: Iterable[Item], label: str = "") -> list[Result]:
+def pmap(
+    func: Callable[[Item], Result], items: Iterable[Item], label: str = "", total: int | None = None
+) -> list[Result]:
     """`func` of each item, in order, with a progress bar if it takes a while.
 
     Each task runs on one thread, and a `pmap` inside a task is a plain loop. So the cores are
-    never oversubscribed, and the result does not depend on the number of workers.
+    never oversubscribed, and the result does not depend on the number of workers. Given their
+    `total`, the items are made only as the workers need them.
     """
-    items = list(items)
     if _nested.get():
         return [func(item) for item in items]
+    if total is None:
+        items = list(items)
+        total = len(items)
     with threadpool_limits(1):
         results = Parallel(return_as="generator")(delayed(_task)(func, item) for item in items)
-        return list(tqdm(results, desc=label, total=len(items), delay=2, leave=False))
+        return list(tqdm(results, desc=label, total=total, delay=2, leave=False))

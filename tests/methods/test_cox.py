@@ -60,7 +60,7 @@ def test_ridge_fits_more_genes_than_patients():
 @pytest.mark.parametrize(
     ("x", "y", "message"),
     [
-        (X, Y.assign(os_event=0), "at least one death"),
+        (X, Y.assign(os_event=0), "at least one event"),
         (X, Y.assign(os_event=Y["os_event"] + 1), "0 or 1"),
         (X, Y[::-1], "other samples"),
         (X.assign(g2=np.nan), Y, "missing in g2"),

@@ -43,7 +43,7 @@ def test_a_new_sample_is_scored_alone_and_by_gene_name(step):
     assert_frame_equal(fitted.transform(counts.iloc[[9], ::-1]), together.iloc[[1]])
     assert list(fitted.get_feature_names_out()) == list(together)
     assert_frame_equal(counts, before)
-    with pytest.raises(InputError, match="lack 1 of the training genes"):
+    with pytest.raises(InputError, match="needs g1, which these data lack"):
         fitted.transform(counts.drop(columns=together.columns[0]))
 
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Effort:
-    """One level of effort. Where a paper sets its own folds or repeats, pass them in."""
+    """One level of effort. Where a paper sets its own folds or repeats, pass them in.
+
+    `rounds` is how often the folds of a quick model are dealt, and `splits` how often a protocol
+    with a random split is run.
+    """
 
     name: str
     panels: int
     bootstraps: int
+    rounds: int
+    splits: int
 
     def folds(self, paper: int | None = None) -> int:
         """Outer folds."""
@@ -20,16 +26,12 @@ class Effort:
         return {"quick": 1, "standard": 2, "paper": paper}[self.name]
 
     def shuffles(self, slow: bool = False) -> int:
-        """Shuffles of a whole pipeline. `slow` says that one takes five seconds or more.
-
-        Derive `slow` from the size of the data, never from a clock: results must not depend on
-        the machine.
-        """
-        return {"quick": 3, "standard": 3 if slow else 19, "paper": 199}[self.name]
+        """Shuffles of a whole pipeline."""
+        return {"quick": 3, "standard": 19, "paper": 199}[self.name]
 
 
 EFFORTS = {
-    "quick": Effort("quick", panels=50, bootstraps=200),
-    "standard": Effort("standard", panels=200, bootstraps=1000),
-    "paper": Effort("paper", panels=1000, bootstraps=2000),
+    "quick": Effort("quick", panels=50, bootstraps=200, rounds=2, splits=3),
+    "standard": Effort("standard", panels=200, bootstraps=1000, rounds=5, splits=20),
+    "paper": Effort("paper", panels=1000, bootstraps=2000, rounds=10, splits=50),
 }

@@ -1,13 +1,26 @@
-"""Classification metrics, quick enough to bootstrap, and their intervals."""
+"""Estimates with 95% intervals, for predictions from a model that is held fixed."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
-from oncorepro.audit.resampling import patient_codes
+from oncorepro.folds import patient_codes
+from oncorepro.methods.classification import accuracy, auc, binary_metrics, f1, majority_accuracy
+from oncorepro.outcomes import Outcome
+
+__all__ = [
+    "Estimate",
+    "accuracy",
+    "auc",
+    "binary_metrics",
+    "bootstrap",
+    "estimate",
+    "f1",
+    "interval",
+    "majority_accuracy",
+]
 
 Metric = Callable[[np.ndarray, np.ndarray], float]
 
@@ -22,67 +35,42 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         return f"{self.value:.2f} (95% interval {self.low:.2f} to {self.high:.2f})"
 
+    def never_certain(self, patients: int) -> "Estimate":
+        """Widened to the exact binomial bound for no error among so many `patients`.
 
-def accuracy(y: ArrayLike, predicted: ArrayLike) -> float:
-    """The share of correct predictions."""
-    return float(np.mean(np.asarray(y) == np.asarray(predicted)))
-
-
-def majority_accuracy(y: ArrayLike) -> float:
-    """The accuracy of always answering with the commonest class."""
-    counts = np.unique(y, return_counts=True)[1]
-    return float(counts.max() / counts.sum())
-
-
-def auc(y: ArrayLike, score: ArrayLike) -> float:
-    """The chance that a sample of class 1 outscores one of class 0; NaN if a class is absent."""
-    positive, values = np.asarray(y) == 1, np.asarray(score, dtype=float)
-    cases, controls = values[positive], np.sort(values[~positive])
-    if not len(cases) or not len(controls) or np.isnan(values).any():
-        return float("nan")
-    below = np.searchsorted(controls, cases, "left") + np.searchsorted(controls, cases, "right")
-    return float(below.sum() / (2 * len(cases) * len(controls)))
+        A faultless result gives every resample the same value, and so an interval of no width.
+        """
+        bound = 0.025 ** (1 / max(patients, 1))
+        low = np.min([self.low, bound, self.value])
+        high = np.max([self.high, 1 - bound, self.value])
+        return Estimate(self.value, float(low), float(high))
 
 
-def f1(y: ArrayLike, predicted: ArrayLike, average: str = "macro") -> float:
-    """F1 over any number of classes; `average` is `macro`, `weighted` or `micro`."""
-    truth, guess = np.unique([y, predicted], return_inverse=True)[1].reshape(2, -1)
-    classes = max(truth.max(), guess.max()) + 1
-    hits, sizes, calls = (
-        np.bincount(codes, minlength=classes) for codes in (truth[truth == guess], truth, guess)
-    )
-    weights = {"macro": np.ones(classes), "weighted": sizes, "micro": sizes + calls}[average]
-    return float(np.average(2 * hits / (sizes + calls), weights=weights))
+def resamples(units: np.ndarray, n: int, seed: int) -> np.ndarray:
+    """How often each of `n` bootstrap draws (rows) holds each sample. `units` move whole."""
+    rng = np.random.default_rng(seed)
+    count = units.max() + 1
+    drawn = np.empty((n, count), dtype=np.uint8)
+    for row in drawn:
+        row[:] = np.bincount(rng.integers(count, size=count), minlength=count)
+    return drawn[:, units]
 
 
-def binary_metrics(y: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
-    """Six metrics and the confusion counts of 0/1 labels. An empty ratio counts as 0."""
-    cells = 2 * np.asarray(y, dtype=int) + np.asarray(predicted, dtype=int)
-    tn, fp, fn, tp = map(int, np.bincount(cells, minlength=4))
-    ratios = {
-        "accuracy": (tp + tn, tp + tn + fp + fn),
-        "sensitivity": (tp, tp + fn),
-        "specificity": (tn, tn + fp),
-        "precision": (tp, tp + fp),
-        "f1": (2 * tp, 2 * tp + fp + fn),
-        "mcc": (tp * tn - fp * fn, ((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)) ** 0.5),
-    }
-    metrics = {name: top / bottom if bottom else 0.0 for name, (top, bottom) in ratios.items()}
-    return metrics | {"tp": tp, "tn": tn, "fp": fp, "fn": fn}
+def percentiles(value: float, draws: Any) -> Estimate:
+    """A value with the middle 95% of its bootstrap draws. Draws that give NaN are left out."""
+    if np.isnan(value) or np.isnan(draws).all():
+        return Estimate(float(value), np.nan, np.nan)
+    low, high = np.nanpercentile(draws, [2.5, 97.5])
+    return Estimate(float(value), float(low), float(high))
 
 
 def bootstrap(
     statistic: Callable[[np.ndarray], float], units: np.ndarray, n: int = 1000, seed: int = 0
 ) -> Estimate:
-    """A percentile interval for `statistic(row positions)`, resampling whole units.
-
-    `units` numbers each row's patient or pair from 0. Draws that give NaN are left out.
-    """
-    rng, rows, count = np.random.default_rng(seed), np.arange(len(units)), units.max() + 1
-    times = (np.bincount(rng.integers(count, size=count), minlength=count) for _ in range(n))
-    draws = [statistic(np.repeat(rows, drawn[units])) for drawn in times]
-    low, high = np.nanpercentile(draws, [2.5, 97.5])
-    return Estimate(float(statistic(rows)), float(low), float(high))
+    """A percentile interval for `statistic(row positions)`. `units` numbers the patients from 0."""
+    rows = np.arange(len(units))
+    draws = [statistic(np.repeat(rows, counts)) for counts in resamples(units, n, seed)]
+    return percentiles(statistic(rows), draws)
 
 
 def interval(
@@ -93,14 +81,43 @@ def interval(
     n: int = 1000,
     seed: int = 0,
 ) -> Estimate:
-    """A metric between 0 and 1 with a 95% interval that resamples patients.
+    """A metric between 0 and 1, with a 95% interval that resamples patients.
 
-    A faultless result gives every bootstrap draw the same value. So the interval always reaches
-    at least as far as the exact binomial bound for no error among the patients of the rarest
-    class, and never collapses. It covers the choice of patients, with the models held fixed.
+    It holds the model fixed, so it is right for a new cohort and too narrow for predictions out
+    of fold. For those, `cross_validate` gives the interval.
+
+    Parameters
+    ----------
+    metric
+        A function of labels and values, such as `auc`.
+    y, values
+        The class, and the score or call, of each sample.
+    patients
+        The patient of each sample, or None if no patient has two.
+    n, seed
+        The number of resamples, and their seed.
+
+    Returns
+    -------
+    Estimate
     """
-    units, truth = patient_codes(y, patients), np.asarray(y)
+    units = patient_codes(y, patients)
+    truth = np.asarray(y)
     given = np.asarray(values.loc[y.index] if isinstance(values, pd.Series) else values)
-    value, low, high = bootstrap(lambda rows: metric(truth[rows], given[rows]), units, n, seed)
-    bound = 0.025 ** (1 / pd.Series(units).groupby(truth).nunique().min())
-    return Estimate(value, float(min(low, bound, value)), float(max(high, 1 - bound, value)))
+    found = bootstrap(lambda rows: metric(truth[rows], given[rows]), units, n, seed)
+    return found.never_certain(pd.Series(units).groupby(truth).nunique().min())
+
+
+def estimate(
+    outcome: Outcome,
+    y: Any,
+    predictions: Any,
+    patients: pd.Series | None = None,
+    n: int = 1000,
+    seed: int = 0,
+) -> Estimate:
+    """The outcome's metric for a fixed model's scores or calls, with a 95% interval."""
+    table = outcome.table(y, predictions)
+    draws = outcome.resampled(y, table, resamples(patient_codes(y, patients), n, seed))
+    found = percentiles(outcome.value(y, table), draws)
+    return found.never_certain(outcome.size(y, patients))

@@ -11,6 +11,8 @@ from sklearn.preprocessing import StandardScaler
 
 from oncorepro.audit.metrics import auc
 from oncorepro.audit.resampling import Fold, positive_score
+from oncorepro.methods.cox import CoxModel
+from oncorepro.outcomes import Outcome, TimeToEvent
 
 Mode = Literal["frozen", "cohort-adapted"]
 MODES: tuple[Mode, ...] = ("frozen", "cohort-adapted")
@@ -19,6 +21,11 @@ MODES: tuple[Mode, ...] = ("frozen", "cohort-adapted")
 def logistic() -> Pipeline:
     """Ridge logistic regression on standardised genes, with nothing to tune."""
     return make_pipeline(StandardScaler(), LogisticRegression(solver="newton-cholesky"))
+
+
+def plain_model(outcome: Outcome) -> Any:
+    """The model with nothing to tune: ridge Cox for a time, and `logistic` for classes."""
+    return CoxModel(ridge=1) if isinstance(outcome, TimeToEvent) else logistic()
 
 
 def panel_scores(X: pd.DataFrame, y: pd.Series, folds: list[Fold]) -> pd.Series:

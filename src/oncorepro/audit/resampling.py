@@ -1,90 +1,115 @@
-"""Folds that keep a patient together, predictions out of fold, and shuffled labels."""
+"""Predictions out of fold, for any estimator and any outcome."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from oncorepro.errors import InputError
-from oncorepro.parallel import pmap
+from oncorepro.folds import Fold, over_folds, patient_codes, patient_folds, shuffle_labels
+from oncorepro.methods.classification import positive_class
+from oncorepro.methods.outcome import outcome as times_and_events
+from oncorepro.outcomes import Classes, Outcome, TimeToEvent, positive_score
 
-Fold = tuple[np.ndarray, np.ndarray]
-
-
-def patient_codes(y: pd.Series, patients: pd.Series | None) -> np.ndarray:
-    """Number the patients of `y`'s samples from 0, by name. No patients: one for each sample."""
-    if patients is None:
-        return np.arange(len(y))
-    return pd.factorize(patients.loc[y.index], sort=True)[0]
-
-
-def patient_folds(y: pd.Series, patients: pd.Series | None, n: int, seed: int = 0) -> list[Fold]:
-    """Training and test positions of `n` folds, stratified by `y`, that never part a patient."""
-    codes, classes = patient_codes(y, patients), pd.factorize(y, sort=True)[0]
-    holds = np.zeros((codes.max() + 1, classes.max() + 1), dtype=bool)
-    holds[codes, classes] = True
-    if len(holds) < n:
-        raise InputError(f"{n} folds need at least {n} patients, and there are {len(holds)}.")
-    kinds = np.unique(holds, axis=0, return_inverse=True)[1].ravel()
-    dealt = np.lexsort((np.random.default_rng(seed).permutation(len(holds)), kinds))
-    fold = (np.argsort(dealt) % n)[codes]
-    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(n)]
-
-
-def positive_score(model: Any, X: pd.DataFrame | np.ndarray) -> np.ndarray:
-    """A fitted two-class model's score for class 1: higher always means higher risk."""
-    if hasattr(model, "decision_function"):
-        return model.decision_function(X)
-    return model.predict_proba(X)[:, 1]
+__all__ = [
+    "Fold",
+    "OutOfFold",
+    "out_of_fold",
+    "patient_codes",
+    "patient_folds",
+    "positive_score",
+    "shuffle_labels",
+]
 
 
 @dataclass(frozen=True)
 class OutOfFold:
-    """`table` has `y`, `predicted`, `fold` and, for two classes, `score` for each test sample."""
+    """A `table` with a row for each time that a sample was held out, and each fold's model."""
 
     table: pd.DataFrame
     models: list[Any]
 
 
-def out_of_fold(estimator: Any, X: pd.DataFrame, y: pd.Series, folds: list[Fold]) -> OutOfFold:
-    """Fit a fresh copy of `estimator` on each training part, and predict the part held out."""
-    X = X.loc[y.index]
+def out_of_fold(
+    estimator: Any, X: pd.DataFrame, y: Any, folds: Sequence[Fold], outcome: Outcome | None = None
+) -> OutOfFold:
+    """Fit a fresh copy of `estimator` on each training part, and predict the part held out.
 
-    def run(fold: Fold) -> tuple[pd.DataFrame, Any]:
-        train, test = fold
-        model = clone(estimator).fit(X.iloc[train], y.iloc[train])
-        table = pd.DataFrame({"y": y.iloc[test], "predicted": model.predict(X.iloc[test])})
-        if y.nunique() == 2:
-            table["score"] = positive_score(model, X.iloc[test])
-        return table, model
+    Parameters
+    ----------
+    estimator
+        Any scikit-learn estimator or pipeline.
+    X
+        Samples by genes.
+    y
+        Classes, or a survival table.
+    folds
+        Training and test positions in `y`, as `patient_folds` gives them.
+    outcome
+        Says what a prediction is. By default it is told from `y`.
 
-    tables, models = zip(*pmap(run, folds, "folds"), strict=True)
-    table = pd.concat([part.assign(fold=k) for k, part in enumerate(tables)])
-    return OutOfFold(table.loc[y.index[y.index.isin(table.index)]], list(models))
-
-
-def shuffle_labels(
-    y: pd.Series, seed: int, patients: pd.Series | None = None, batches: pd.Series | None = None
-) -> pd.Series:
-    """Labels that carry no signal, shuffled within each batch.
-
-    In a batch made wholly of pairs, labels swap within each pair. Where no patient has two
-    classes, patients trade labels. A partly paired batch is shuffled sample by sample: swaps
-    within its pairs would leave every unpaired tumour a tumour, and much of the signal with it.
+    Returns
+    -------
+    OutOfFold
+        Its table has `fold`, `repeat` and a `score`, unless there are more than two
+        classes. Classes also get `y` and `predicted`.
     """
-    rng, codes, labels = np.random.default_rng(seed), patient_codes(y, patients), y.to_numpy()
-    mixed = y.groupby(codes).transform("nunique").to_numpy() > 1
-    batch = np.zeros(len(y)) if batches is None else pd.factorize(batches.loc[y.index])[0]
-    shuffled = labels.copy()
-    for rows in (np.flatnonzero(batch == name) for name in np.unique(batch)):
-        if mixed[rows].all():
-            by_patient = rows[np.argsort(codes[rows], kind="stable")]
-            shuffled[by_patient] = labels[rows[np.lexsort((rng.random(len(rows)), codes[rows]))]]
-        elif mixed[rows].any():
-            shuffled[rows] = rng.permutation(labels[rows])
-        else:
-            _, first, patient = np.unique(codes[rows], return_index=True, return_inverse=True)
-            shuffled[rows] = rng.permutation(labels[rows][first])[patient]
-    return pd.Series(shuffled, index=y.index, name=y.name)
+    if not isinstance(y, pd.Series | pd.DataFrame):
+        records = getattr(getattr(y, "dtype", None), "names", None)
+        y = pd.Series(y, X.index) if not records else _survival_table(y, X.index)
+    if not X.index.equals(y.index):
+        X = X.loc[y.index]
+    work = partial(_fit_and_predict, estimator, outcome or _told_from(y))
+    predictions, models = zip(*over_folds(work, X, y, folds), strict=True)
+    table = stack_folds(y, folds, predictions)
+    if isinstance(y, pd.Series) and y.nunique() == 2 and "score" in table:
+        names = sorted(y.unique().tolist())
+        if positive_class(names) == names[0]:  # Such as `resistant`, which sorts first.
+            table["score"] *= -1
+    return OutOfFold(table, list(models))
+
+
+def stack_folds(y: Any, folds: Sequence[Fold], predictions: Sequence[Any]) -> pd.DataFrame:
+    """One table from each fold's columns of predictions, round by round in the order of `y`."""
+    tests = [test for _, test in folds]
+    rows = np.concatenate(tests)
+    columns = {
+        name: np.concatenate([part[name] for part in predictions]) for name in predictions[0]
+    }
+    if isinstance(y, pd.Series):
+        columns = {"y": y.to_numpy()[rows]} | columns
+    columns["fold"] = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
+    columns["repeat"] = pd.Series(rows).groupby(rows).cumcount().to_numpy()
+    return pd.DataFrame(columns, y.index[rows]).iloc[np.lexsort((rows, columns["repeat"]))]
+
+
+def _fit_and_predict(
+    estimator: Any, outcome: Outcome, X: pd.DataFrame, y: Any, new: pd.DataFrame
+) -> tuple[dict[str, np.ndarray], Any]:
+    model = clone(estimator)
+    last = model[-1] if hasattr(model, "steps") else model
+    if type(last).__module__.startswith("sksurv"):
+        y = _records(y)
+    model.fit(X, y)
+    return outcome.predict(model, new), model
+
+
+def _told_from(y: Any) -> Outcome:
+    if isinstance(y, pd.DataFrame):
+        return TimeToEvent()
+    names = tuple(sorted(y.unique().tolist()))
+    return Classes("class", names, "AUC" if len(names) == 2 else "accuracy")
+
+
+def _survival_table(records: np.ndarray, samples: pd.Index) -> pd.DataFrame:
+    time, event = times_and_events(records)
+    return pd.DataFrame({"time": time, "event": event.astype(int)}, samples)
+
+
+def _records(y: pd.DataFrame) -> np.ndarray:
+    """A survival table as scikit-survival's estimators want it."""
+    time, event = times_and_events(y)
+    return np.rec.fromarrays([event, time], names=["event", "time"]).view(np.ndarray)

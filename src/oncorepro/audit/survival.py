@@ -3,121 +3,43 @@
 `y` is any table with `os_months` and `os_event`. A higher score always means a higher risk.
 """
 
-from collections.abc import Callable
-from typing import TypeAlias
-
-import numba
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from oncorepro.audit.metrics import Estimate, bootstrap
+from oncorepro.audit.metrics import Estimate, bootstrap, estimate
 from oncorepro.audit.resampling import Fold
 from oncorepro.cohort import STAGES
 from oncorepro.errors import InputError
+from oncorepro.methods.concordance import Scores, aligned, auc_by, c_index, horizon, time_auc
 from oncorepro.methods.cox import CoxModel, hazard_table
 from oncorepro.methods.kaplan_meier import kaplan_meier
-from oncorepro.methods.outcome import followed_before, outcome
+from oncorepro.outcomes import TimeToEvent
 
-Scores: TypeAlias = pd.Series | np.ndarray
-
-
-@numba.njit(cache=True)
-def _outranked(time: np.ndarray, event: np.ndarray, rank: np.ndarray) -> tuple:
-    """For each patient: how many outlive them, and how many of those score lower (ties half)."""
-    n = len(time)
-    later, lower, tree = np.zeros(n), np.zeros(n), np.zeros(n + 1)  # A Fenwick tree of ranks.
-    start = 0
-    for end in range(1, n + 1):
-        if end < n and time[end] == time[start] and event[end] == event[start]:
-            continue
-        for i in range(start, end):
-            later[i] = start
-            for k in (rank[i], rank[i] + 1):
-                while k > 0:
-                    lower[i] += tree[k] / 2
-                    k -= k & -k
-        for k in rank[start:end] + 1:
-            while k <= n:
-                tree[k] += 1
-                k += k & -k
-        start = end
-    return later, lower
-
-
-def _concordance(time: np.ndarray, event: np.ndarray, score: np.ndarray, months: float) -> float:
-    order = np.lexsort((event, -time))
-    time, event, score = time[order], event[order], score[order]
-    later, lower = _outranked(time, event, np.unique(score, return_inverse=True)[1])
-    weight = (event & (time <= months)) / followed_before(time, event) ** 2
-    return float(weight @ lower / pairs) if (pairs := weight @ later) else np.nan
-
-
-def _auc(time: np.ndarray, event: np.ndarray, score: np.ndarray, months: float) -> float:
-    cases, controls = event & (time <= months), np.sort(score[time > months])
-    if not (cases.any() and len(controls)):
-        return np.nan
-    below = controls.searchsorted(score[cases]) + controls.searchsorted(score[cases], "right")
-    weight = 1 / followed_before(time, event)[cases]
-    return min(float(np.average(below, weights=weight) / (2 * len(controls))), 1.0)
-
-
-def _arrays(y: pd.DataFrame, score: Scores) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    values = np.asarray(score.reindex(y.index) if isinstance(score, pd.Series) else score, float)
-    if values.shape != (len(y),) or np.isnan(values).any():
-        raise InputError("Each patient needs one risk score. Drop those who have none.")
-    return *outcome(y), values
-
-
-def _interval(statistic: Callable, arrays: tuple, months: float, n: int, seed: int) -> Estimate:
-    """Resample patients. As for an AUC, a faultless score does not get the interval [1, 1]."""
-    time, event, _ = arrays
-    if np.isnan(statistic(*arrays, months)):
-        return Estimate(np.nan, np.nan, np.nan)
-    value, low, high = bootstrap(
-        lambda rows: statistic(*(a[rows] for a in arrays), months), np.arange(len(time)), n, seed
-    )
-    bound = 0.025 ** (1 / np.sum(event & (time <= months)))
-    return Estimate(value, float(min(low, bound, value)), float(max(high, 1 - bound, value)))
-
-
-def horizon(y: pd.DataFrame) -> float:
-    """The last month at which the chance of being uncensored is still a fifth."""
-    time, event = outcome(y)
-    return float(time[followed_before(time, event) >= 0.2].max())
-
-
-def c_index(y: pd.DataFrame, score: Scores, months: float | None = None) -> float:
-    """Uno's concordance (Stat Med 30:1105, 2011) over the deaths up to `months`.
-
-    The default stops at the `horizon`, because later deaths would get huge weights.
-    """
-    return _concordance(*_arrays(y, score), months or horizon(y))
+__all__ = ["c_index", "calibration", "hazard_per_sd", "horizon", "pooled_hazard", "time_auc"]
 
 
 def c_index_interval(y: pd.DataFrame, score: Scores, n: int = 1000, seed: int = 0) -> Estimate:
-    """`c_index` with a 95% interval. Each resample estimates its own censoring weights."""
-    return _interval(_concordance, _arrays(y, score), horizon(y), n, seed)
-
-
-def time_auc(y: pd.DataFrame, score: Scores, months: float) -> float:
-    """The AUC for death within `months`, weighted for censoring (Uno, JASA 102:527, 2007).
-
-    It is missing if nobody dies by then, or nobody is followed for longer.
-    """
-    return _auc(*_arrays(y, score), months)
+    """`c_index` of a fixed score, with a 95% interval."""
+    return estimate(TimeToEvent(), y, aligned(y, score)[2], None, n, seed)
 
 
 def time_auc_interval(
     y: pd.DataFrame, score: Scores, months: float, n: int = 1000, seed: int = 0
 ) -> Estimate:
-    """`time_auc` with a 95% interval."""
-    return _interval(_auc, _arrays(y, score), months, n, seed)
+    """`time_auc` with a 95% interval. Each resample estimates its own censoring weights."""
+    time, event, values = aligned(y, score)
+
+    def value(rows: np.ndarray) -> float:
+        return auc_by(time[rows], event[rows], values[rows], months)
+
+    found = bootstrap(value, np.arange(len(y)), n, seed)
+    return found.never_certain(np.sum(event & (time <= months)))
 
 
 def calibration(y: pd.DataFrame, predicted: Scores, months: float, bins: int = 4) -> pd.DataFrame:
     """Predicted beside Kaplan-Meier chances of death within `months`, in equal bins of risk."""
-    chance = _arrays(y, predicted)[2]
+    chance = aligned(y, predicted)[2]
     edges = np.quantile(chance, np.arange(1, bins) / bins)
     rows = []
     for _, group in y.assign(predicted=chance).groupby(np.searchsorted(edges, chance)):
@@ -131,7 +53,7 @@ def calibration(y: pd.DataFrame, predicted: Scores, months: float, bins: int = 4
 
 def hazard_per_sd(y: pd.DataFrame, score: Scores) -> pd.Series:
     """The row of `hazard_table` for one standard deviation of the score in these patients."""
-    values = _arrays(y, score)[2]
+    values = aligned(y, score)[2]
     X = pd.DataFrame({"score": values / (values.std() or 1)}, index=y.index)
     return CoxModel().fit(X, y).summary().loc["score"]
 
@@ -195,12 +117,9 @@ def added_value(
     folds = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in folds]
     both = clinical.join(X, rsuffix=" (gene)")
     small, large = (panel_risks(table, y, folds).to_numpy() for table in (clinical, both))
-    (time, event), months = outcome(y), horizon(y)
 
     def gain(rows: np.ndarray) -> float:
-        before, after = (
-            _concordance(time[rows], event[rows], s[rows], months) for s in (small, large)
-        )
+        before, after = (c_index(y.iloc[rows], s[rows]) for s in (small, large))
         return after - before
 
     value, low, high = bootstrap(gain, np.arange(len(y)), n, seed)

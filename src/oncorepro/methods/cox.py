@@ -3,7 +3,7 @@
 Cox, J R Stat Soc B 34:187 (1972); Efron, JASA 72:557 (1977).
 """
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,8 @@ from scipy import special
 from sklearn.base import BaseEstimator
 
 from oncorepro.errors import InputError
+from oncorepro.methods.concordance import c_index
+from oncorepro.methods.features import known_features, learn_features
 from oncorepro.methods.outcome import outcome, survival_before
 
 
@@ -75,21 +77,33 @@ class PartialLikelihood:
 
 
 class CoxModel(BaseEstimator):
-    """A Cox model of the columns of `X`. `ridge` penalises the standardised coefficients.
+    """A Cox model of the columns of `X`.
 
     `predict` gives the log hazard relative to the average training patient, so higher is worse,
     and its exponential is what R calls the risk. A constant column gets a coefficient of zero.
+    `y` is a survival table, or scikit-survival's array of records.
+
+    Parameters
+    ----------
+    ridge
+        The penalty on the standardised coefficients.
+
+    Examples
+    --------
+    >>> y = TimeToEvent("rfs").y(cohort)
+    >>> CoxModel().fit(cohort.log2().loc[y.index, ["MKI67", "TOP2A"]], y).summary()
     """
 
     def __init__(self, ridge: float = 0.0) -> None:
         self.ridge = ridge
 
-    def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
+        X = learn_features(self, X, y)
         time, event = outcome(y, X)
         if not event.any():
-            raise InputError("A Cox model needs at least one death, and these patients have none.")
+            raise InputError("A Cox model needs at least one event, and these patients have none.")
         x = complete(X)
-        self.feature_names_in_ = X.columns.to_numpy()
+        self.genes_ = X.columns
         self.mean_ = pd.Series(x.mean(axis=0), X.columns)
         self.scale_ = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), np.inf)
         self.likelihood_ = PartialLikelihood((x - x.mean(axis=0)) / self.scale_, time, event)
@@ -97,11 +111,17 @@ class CoxModel(BaseEstimator):
         self.coef_ = pd.Series(self.beta_ / self.scale_, X.columns)
         return self
 
-    def predict(self, X: pd.DataFrame) -> np.ndarray:
-        return (complete(X, self.coef_.index) - self.mean_.to_numpy()) @ self.coef_.to_numpy()
+    def predict(self, X: Any) -> np.ndarray:
+        """The log hazard of each row."""
+        x = complete(known_features(self, X, "genes_"))
+        return (x - self.mean_.to_numpy()) @ self.coef_.to_numpy()
+
+    def score(self, X: Any, y: Any) -> float:
+        """Uno's C-index of the predictions."""
+        return c_index(y, self.predict(X))
 
     def predict_death(self, X: pd.DataFrame, months: float) -> np.ndarray:
-        """The probability of death within `months`, from the training patients' baseline."""
+        """The probability of the event within `months`, from the training patients' baseline."""
         fitted = self.likelihood_
         steps = 1 / fitted.at_risk(np.exp(fitted.x @ self.beta_)[:, None])
         return -np.expm1(-steps[fitted.death_time <= months].sum() * np.exp(self.predict(X)))
@@ -142,12 +162,8 @@ class CoxModel(BaseEstimator):
         return pd.DataFrame(table, index=[*self.coef_.index, "GLOBAL"])
 
 
-def complete(X: pd.DataFrame, columns: pd.Index | None = None) -> np.ndarray:
-    """The values of these columns. An absent column or a missing value is an error."""
-    if columns is not None and not columns.equals(X.columns):
-        if absent := [str(name) for name in columns if name not in X.columns]:
-            raise InputError(f"The model needs {', '.join(absent)}, which these data lack.")
-        X = X[columns]
+def complete(X: pd.DataFrame) -> np.ndarray:
+    """The values of a table. A missing one is an error."""
     values = X.to_numpy(dtype=float, na_value=np.nan)
     if not (known := np.isfinite(values).all(axis=0)).all():
         names = ", ".join(map(str, X.columns[~known][:10]))

@@ -4,17 +4,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from lifelines import KaplanMeierFitter
-from lifelines.statistics import multivariate_logrank_test
+from scipy.special import chdtrc, ndtri
 
 from oncorepro.errors import InputError
 from oncorepro.methods.outcome import event_table, outcome
-
-WEIGHTS: dict[str, dict] = {
-    "logrank": {},
-    "gehan": {"weightings": "wilcoxon"},
-    "peto": {"weightings": "fleming-harrington", "p": 1, "q": 0},
-}
 
 
 class Cutpoint(NamedTuple):
@@ -28,27 +21,58 @@ class Cutpoint(NamedTuple):
 
 def kaplan_meier(y: pd.DataFrame) -> pd.DataFrame:
     """By month: `survival`, its 95% band `low` and `high`, `at_risk` and `censored`."""
-    fitted = KaplanMeierFitter().fit(*outcome(y))
-    curve = pd.concat([fitted.survival_function_, fitted.confidence_interval_], axis=1)
-    curve.columns = pd.Index(["survival", "low", "high"])
-    return curve.join(fitted.event_table[["at_risk", "censored"]]).rename_axis("months")
+    time, event = outcome(y)
+    place, at_risk, events = event_table(time, event)
+    survival = np.cumprod(1 - events / at_risk)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        greenwood = np.cumsum(events / (at_risk * (at_risk - events)))
+        half = np.nan_to_num(ndtri(0.975) * np.sqrt(greenwood) / -np.log(survival))
+    band = {"low": survival ** np.exp(half), "high": survival ** np.exp(-half)}  # On log(-log).
+    counts = {"at_risk": at_risk, "censored": np.bincount(place, ~event).astype(int)}
+    curve = pd.DataFrame({"survival": survival} | band | counts, np.unique(time))
+    if time.min() > 0:
+        start = pd.DataFrame([[1.0, 1.0, 1.0, len(time), 0]], [0.0], curve.columns)
+        curve = pd.concat([start, curve])
+    return curve.rename_axis("months")
 
 
 def survival_test(
     y: pd.DataFrame, groups: pd.Series, test: Literal["logrank", "gehan", "peto"] = "logrank"
 ) -> float:
-    """The p-value for equal survival in all groups; missing if there is only one, or no death.
+    """Test whether survival is equal in all groups.
 
-    `gehan` (Gehan-Breslow-Wilcoxon) weights a death by the number at risk, and `peto` by the
-    share still alive, as R's `survdiff(rho = 1)` does. Patients with no group are left out.
+    Parameters
+    ----------
+    y
+        A survival table.
+    groups
+        The group of each patient. Those with none are left out.
+    test
+        `gehan` (Gehan-Breslow-Wilcoxon) weights an event by the number at risk, and `peto` by the
+        share still free of it, as R's `survdiff(rho = 1)` does.
+
+    Returns
+    -------
+    float
+        The p-value, or NaN if there is only one group or no event.
     """
     time, event = outcome(y, groups)
     codes, names = pd.factorize(groups)
     known = codes >= 0
     if len(names) < 2 or not event[known].any():
         return np.nan
-    result = multivariate_logrank_test(time[known], codes[known], event[known], **WEIGHTS[test])
-    return float(result.p_value)
+    place, at_risk, events = event_table(time[known], event[known])
+    leaving = np.zeros((len(at_risk), len(names)))
+    np.add.at(leaving, (place, codes[known]), 1)
+    shares = leaving[::-1].cumsum(axis=0)[::-1] / at_risk[:, None]
+    before = np.append(1, np.cumprod(1 - events / at_risk)[:-1])
+    weight = {"logrank": np.ones(len(at_risk)), "gehan": at_risk, "peto": before}[test]
+    observed = np.bincount(codes[known], weight[place] * event[known], len(names))
+    excess = observed - (weight * events) @ shares
+    spread = weight**2 * events * (at_risk - events) / np.maximum(at_risk - 1, 1)
+    covariance = np.diag(spread @ shares) - (shares.T * spread) @ shares
+    chi2 = excess[1:] @ np.linalg.pinv(covariance[1:, 1:]) @ excess[1:]
+    return float(chdtrc(len(names) - 1, chi2))
 
 
 def split(values: pd.Series, cut: float | None = None) -> pd.Series:

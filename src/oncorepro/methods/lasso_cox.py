@@ -4,48 +4,61 @@ Tibshirani, Stat Med 16:385 (1997). scikit-survival solves each path, with Bresl
 """
 
 import warnings
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
 from sksurv.linear_model import CoxnetSurvivalAnalysis
 from sksurv.util import Surv
 
-from oncorepro.audit.resampling import Fold, patient_folds
 from oncorepro.errors import InputError
+from oncorepro.folds import Fold, over_folds, repeated_folds
+from oncorepro.methods.concordance import c_index
 from oncorepro.methods.cox import complete
+from oncorepro.methods.features import GeneSelector, known_features, learn_features
 from oncorepro.methods.outcome import event_table, outcome
-from oncorepro.parallel import pmap
 
 PATIENCE = 10
 
 
-class LassoCox(TransformerMixin, BaseEstimator):
+class LassoCox(GeneSelector):
     """Keep the genes, perhaps none, that have a coefficient at the penalty of least deviance.
 
-    `cv` is a number of folds, drawn `repeats` times, or the folds themselves. The path has
-    glmnet's 100 penalties. Its dense end costs the most, so the search stops once the deviance
-    has not improved for `PATIENCE` steps.
+    As a last step it predicts the log hazard from them. The path has glmnet's 100 penalties. Its
+    dense end costs the most, so the search stops once the deviance has not improved for ten steps.
+
+    Parameters
+    ----------
+    cv
+        A number of folds, or the folds themselves.
+    repeats, seed
+        How often the folds are dealt, and their seed.
     """
 
     def __init__(self, cv: int | list[Fold] = 10, repeats: int = 1, seed: int = 0) -> None:
-        self.cv, self.repeats, self.seed = cv, repeats, seed
+        self.cv = cv
+        self.repeats = repeats
+        self.seed = seed
 
-    def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
-        x, (time, event) = complete(X), outcome(y, X)
+    def fit(self, X: Any, y: Any) -> Self:
+        X = learn_features(self, X, y)
+        x = complete(X)
+        time, event = outcome(y, X)
         if event.sum() < 3:
-            raise InputError(f"Lasso Cox needs at least 3 deaths, and there are {event.sum()}.")
-        penalties, folds = _penalties(x, time, event), self._folds(y)
+            raise InputError(f"Lasso Cox needs at least 3 events, and there are {event.sum()}.")
+        penalties = _penalties(x, time, event)
+        folds = self.cv
+        if isinstance(folds, int):
+            folds = repeated_folds(pd.Series(event), None, folds, self.repeats, self.seed)
 
-        def held_out(task: tuple[np.ndarray, int]) -> np.ndarray:
+        def gain(steps: int, known: np.ndarray, train: np.ndarray, _: np.ndarray) -> np.ndarray:
             """Verweij and van Houwelingen's likelihood: all patients, less the training ones."""
-            train, steps = task
-            eta = x @ _path(x[train], time[train], event[train], penalties[:steps], 1e-7)
+            eta = x @ _path(known, time[train], event[train], penalties[:steps], 1e-7)
             return _loglik(eta, time, event) - _loglik(eta[train], time[train], event[train])
 
         for steps in (25, 35, 45, 60, 80, 100):
-            gains = pmap(held_out, [(train, steps) for train, _ in folds], "lasso folds")
+            gains = over_folds(partial(gain, steps), x, np.arange(len(x)), folds, "lasso folds")
             deviance = -2 * np.mean(gains, axis=0)
             if (best := int(np.nanargmin(deviance))) < steps - PATIENCE:
                 break
@@ -54,16 +67,17 @@ class LassoCox(TransformerMixin, BaseEstimator):
         path = _path(x, time, event, penalties[: best + 1], 1e-12)
         self.coef_ = pd.Series(path[:, -1] * (best > 0), X.columns)
         self.genes_ = list(X.columns[self.coef_ != 0])
+        self.mean_ = X[self.genes_].mean()
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[self.genes_]
+    def predict(self, X: Any) -> np.ndarray:
+        """The log hazard of each row, relative to the average training patient."""
+        x = complete(known_features(self, X, "genes_"))
+        return (x - self.mean_.to_numpy()) @ self.coef_.loc[self.genes_].to_numpy()
 
-    def _folds(self, y: pd.DataFrame) -> list[Fold]:
-        if not isinstance(self.cv, int):
-            return self.cv
-        seeds = range(self.seed, self.seed + self.repeats)
-        return [f for seed in seeds for f in patient_folds(y["os_event"], None, self.cv, seed)]
+    def score(self, X: Any, y: Any) -> float:
+        """Uno's C-index of the predictions."""
+        return c_index(y, self.predict(X))
 
 
 def _standardise(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

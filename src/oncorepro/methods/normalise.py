@@ -1,14 +1,13 @@
 """Filters and normalisations that learn from training samples, then treat each sample alone."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from oncorepro.errors import InputError
+from oncorepro.methods.features import GeneSelector, known_features, learn_features
 
 
 def as_counts(table: pd.DataFrame) -> np.ndarray:
@@ -24,33 +23,20 @@ def as_counts(table: pd.DataFrame) -> np.ndarray:
     return counts
 
 
-class _Frozen(TransformerMixin, BaseEstimator):
-    """A transformer that finds its fitted genes by name and gives them back under that name."""
+class ZeroFilter(GeneSelector):
+    """Drop the genes that are zero in more than `max_fraction` of the training samples.
 
-    genes_: pd.Index
-
-    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        return self.genes_.to_numpy(dtype=object)
-
-    def _fitted_genes(self, X: pd.DataFrame) -> pd.DataFrame:
-        check_is_fitted(self)
-        if X.columns.equals(self.genes_):
-            return X
-        if len(absent := self.genes_.difference(X.columns)):
-            raise InputError(
-                f"These samples lack {len(absent)} of the training genes, such as {absent[0]}. "
-                "Fit on the genes that both tables share."
-            )
-        return X[self.genes_]
-
-
-class ZeroFilter(_Frozen):
-    """Drop the genes that are zero in more than `max_fraction` of the training samples."""
+    Parameters
+    ----------
+    max_fraction
+        The largest share of zeros that a kept gene may have.
+    """
 
     def __init__(self, max_fraction: float = 0.5) -> None:
         self.max_fraction = max_fraction
 
-    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+    def fit(self, X: Any, y: object = None) -> Self:
+        X = learn_features(self, X)
         if not 0 <= self.max_fraction <= 1:
             raise InputError(f"The share of zeros must be from 0 to 1, not {self.max_fraction}.")
         self.genes_ = X.columns[(X.to_numpy() == 0).mean(axis=0) <= self.max_fraction]
@@ -61,17 +47,15 @@ class ZeroFilter(_Frozen):
             )
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return self._fitted_genes(X)
 
-
-class SizeFactorLog2(_Frozen):
+class SizeFactorLog2(GeneSelector):
     """log2(count / size factor + 1), by DESeq2's median of ratios (Anders and Huber, 2010).
 
     The reference is the geometric mean of the training samples, over the genes with no zero.
     """
 
-    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+    def fit(self, X: Any, y: object = None) -> Self:
+        X = learn_features(self, X)
         counts = as_counts(X)
         complete = counts.all(axis=0)
         if not complete.any():
@@ -85,24 +69,28 @@ class SizeFactorLog2(_Frozen):
 
     def size_factors(self, X: pd.DataFrame) -> pd.Series:
         """Each sample's median ratio to the reference, over the genes that it has reads for."""
-        counts = as_counts(self._fitted_genes(X)[self.reference_.index])
+        return self._factors(known_features(self, X, "genes_"))
+
+    def _factors(self, X: pd.DataFrame) -> pd.Series:
+        counts = as_counts(X[self.reference_.index])
         reference = self.reference_.to_numpy()
         medians = [np.median(np.log(row[row > 0]) - reference[row > 0]) for row in counts]
         return pd.Series(np.exp(medians), X.index)
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        values = as_counts(self._fitted_genes(X)) / self.size_factors(X).to_numpy()[:, None]
+    def _apply(self, X: pd.DataFrame) -> pd.DataFrame:
+        values = as_counts(X) / self._factors(X).to_numpy()[:, None]
         values += 1
         return pd.DataFrame(np.log2(values, out=values), X.index, self.genes_)
 
 
-class QuantileNormaliser(_Frozen):
+class QuantileNormaliser(GeneSelector):
     """Give each sample the mean distribution of the training samples (Bolstad et al., 2003).
 
     Tied values take the target at their mean rank, and missing values stay missing.
     """
 
-    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+    def fit(self, X: Any, y: object = None) -> Self:
+        X = learn_features(self, X)
         self.genes_ = X.columns
         if len(empty := X.index[X.isna().all(axis=1)]):
             raise InputError(f"Sample {empty[0]} has no values. Remove it.")
@@ -113,8 +101,8 @@ class QuantileNormaliser(_Frozen):
             self.target_ += np.interp(grid, np.linspace(0, 1, len(known)), known) / len(X)
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        values = np.array(self._fitted_genes(X), dtype=float, order="C")
+    def _apply(self, X: pd.DataFrame) -> pd.DataFrame:
+        values = np.array(X, dtype=float, order="C")
         grid = np.linspace(0, 1, len(self.target_))
         for row in values:
             known = ~np.isnan(row)

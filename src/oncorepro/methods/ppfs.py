@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from oncorepro.audit.resampling import patient_folds
 from oncorepro.errors import InputError
+from oncorepro.folds import patient_folds
 from oncorepro.methods.ranking import signal_to_noise
 from oncorepro.methods.trees import Tree, compiled, grow, leaf, presort
 from oncorepro.parallel import pmap

@@ -1,22 +1,25 @@
-"""Rank genes one at a time by how well they part two classes, and keep the best."""
+"""Rank genes one at a time by how well they part classes, and keep the best."""
 
-from typing import Self
+from itertools import combinations
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from oncorepro.errors import InputError
+from oncorepro.methods.features import GeneSelector, learn_features
 
 
 def _classes(X: pd.DataFrame, y: ArrayLike) -> list[np.ndarray]:
     """The rows of each class, less the first sample so that a constant gene is exactly zero."""
     labels = np.asarray(y)
     names, sizes = np.unique(labels, return_counts=True)
-    if len(names) != 2 or sizes.min() < 2:
+    if len(names) < 2 or sizes.min() < 2:
         found = dict(zip(names.tolist(), sizes.tolist(), strict=True))
-        raise InputError(f"Ranking genes needs two classes of two samples or more; found {found}.")
+        raise InputError(
+            f"Ranking genes needs two classes or more, none of one sample; found {found}."
+        )
     values = X.to_numpy(dtype=float)
     return [values[labels == name] - values[0] for name in names]
 
@@ -34,10 +37,14 @@ def fisher_scores(X: pd.DataFrame, y: ArrayLike, subsets: np.ndarray) -> pd.Data
         if not (n := weights.sum(axis=1, keepdims=True)).all():
             raise InputError(f"A fold holds no sample of class {name}; use fewer folds.")
         moments.append((n, weights @ values / n, weights @ np.square(values, out=values)))
-    (m, a, first), (n, b, second) = moments
-    between, total = m * n / (m + n) * (a - b) ** 2, first + second
+    sizes, means, squares = zip(*moments, strict=True)
+    between = np.zeros(means[0].shape)
+    for i, j in combinations(range(len(sizes)), 2):
+        between += sizes[i] * sizes[j] / sum(sizes) * (means[i] - means[j]) ** 2
+    total = sum(squares)
     between[between <= 1e-20 * total] = 0  # rounding, in a gene that is constant in the subset
-    within = np.maximum(total - m * a**2 - n * b**2, 0)
+    explained = sum(n * mean**2 for n, mean in zip(sizes, means, strict=True))
+    within = np.maximum(total - explained, 0)
     return pd.DataFrame(_ratio(between, within).T, index=X.columns)
 
 
@@ -48,12 +55,14 @@ def fisher_score(X: pd.DataFrame, y: ArrayLike) -> pd.Series:
 
 def signal_to_noise(X: pd.DataFrame, y: ArrayLike) -> pd.Series:
     """The gap between the class means over the sum of their deviations (Golub et al. 1999)."""
-    a, b = _classes(X, y)
+    a, b, *more = _classes(X, y)
+    if more:
+        raise InputError("The signal-to-noise ratio compares two classes. Use the Fisher score.")
     gap = np.abs(a.mean(axis=0) - b.mean(axis=0))
     return pd.Series(_ratio(gap, a.std(axis=0, ddof=1) + b.std(axis=0, ddof=1)), X.columns)
 
 
-class _TopGenes(TransformerMixin, BaseEstimator):
+class _TopGenes(GeneSelector):
     """Keeps the `k` best genes. After `fit`, `scores_` ranks them all and `genes_` those kept.
 
     Ties go by gene name, so the order of the columns never matters. A gene with a missing value
@@ -66,7 +75,8 @@ class _TopGenes(TransformerMixin, BaseEstimator):
     def _score(self, X: pd.DataFrame, y: ArrayLike) -> pd.Series:
         raise NotImplementedError
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike) -> Self:
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        X = learn_features(self, X)
         if self.k < 1:
             raise InputError(f"The number of genes to keep must be at least 1, not {self.k}.")
         scores = self._score(X, y).sort_index().round(12)  # rounding error must not break a tie
@@ -74,22 +84,31 @@ class _TopGenes(TransformerMixin, BaseEstimator):
         self.genes_ = self.scores_.dropna().index[: self.k].tolist()
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[self.genes_]
-
-    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
-        return np.asarray(self.genes_, dtype=object)
-
 
 class FisherSelector(_TopGenes):
-    """The `k` genes with the highest Fisher score."""
+    """The `k` genes with the highest Fisher score, for two classes or more.
+
+    After `fit`, `scores_` ranks every gene and `genes_` lists those kept.
+
+    Parameters
+    ----------
+    k
+        The number of genes to keep.
+
+    Examples
+    --------
+    >>> FisherSelector(10).fit(cohort.log2(), cohort.labels).genes_
+    """
 
     def _score(self, X: pd.DataFrame, y: ArrayLike) -> pd.Series:
         return fisher_score(X, y)
 
 
 class SignalToNoiseSelector(_TopGenes):
-    """The `k` genes with the highest signal-to-noise ratio."""
+    """The `k` genes with the highest signal-to-noise ratio between two classes.
+
+    Its parameter and attributes are those of `FisherSelector`.
+    """
 
     def _score(self, X: pd.DataFrame, y: ArrayLike) -> pd.Series:
         return signal_to_noise(X, y)

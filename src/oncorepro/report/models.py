@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from oncorepro.audit import scale
 from oncorepro.cohort import Cohort, Scale, stage_number
 from oncorepro.data.genes import spellings
 from oncorepro.data.symbols import Folder
@@ -81,8 +82,7 @@ class Model:
 
     def distance(self, values: pd.DataFrame) -> pd.Series:
         """For each sample, how many training spreads its median gene lies from the mean."""
-        profile = pd.DataFrame(self.profile, index=["mean", "sd"])[values.columns]
-        return ((values - profile.loc["mean"]).abs() / profile.loc["sd"].clip(0.2)).median(axis=1)
+        return scale.distance(self.profile, values)
 
     def _values(self, cohort: Cohort, knowledge: Folder) -> pd.DataFrame:
         measured = spellings(self.profile, cohort.expression.columns, knowledge)
@@ -106,11 +106,10 @@ class Model:
         return (z * profile.loc["sd"] + profile.loc["mean"])[values.columns]
 
     def _refuse_unlike(self, values: pd.DataFrame) -> None:
-        distance = self.distance(values)
-        limit = 3 if distance.median() > 3 else max(3, 1.1 * self.farthest)
-        if (distance > limit).any():
+        distance = scale.unlike(self.profile, self.farthest, values)
+        if len(distance):
             raise InputError(
-                f"The values of {some(distance.index[distance > limit])} are on a scale unlike "
+                f"The values of {some(distance.index)} are on a scale unlike "
                 f"the training data's: their median gene is up to {distance.max():.1f} standard "
                 "deviations away. Counts need the whole matrix, not only the model's genes. For "
                 "another platform, name a cohort from that platform with --reference."
@@ -156,8 +155,7 @@ def save_model(
     """
     slopes, references = (coefficients / spread).astype(float), list(reference_genes)
     values = training.log2()
-    means = values.mean()
-    steady = values.loc[:, means >= means.quantile(0.75)].std().nsmallest(100).index
+    steady = scale.steady_genes(values)
     genes = [term for term in slopes.index if term not in CLINICAL]
     values = _relative(values[list(dict.fromkeys([*genes, *references, *steady]))], references)
     model = Model(
@@ -169,7 +167,7 @@ def save_model(
         slopes.to_dict(),
         references,
         {"score": float(cutoff[0]), "above": cutoff[1], "below": cutoff[2]} if cutoff else None,
-        {gene: [float(column.mean()), float(column.std())] for gene, column in values.items()},
+        scale.profile_of(values),
         farthest=0,
     )
     model = replace(model, farthest=float(model.distance(values).max()))

@@ -1,0 +1,35 @@
+"""The one test of whether new samples are on the scale of a model's training data."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+LIMIT = 3  # Training standard deviations that a sample's median gene may lie from the mean.
+Profile = Mapping[str, Sequence[float]]
+
+
+def steady_genes(values: pd.DataFrame) -> list[str]:
+    """The 100 genes that vary least, among the quarter that is most expressed."""
+    means = values.mean()
+    return list(values.loc[:, means >= means.quantile(0.75)].std().nsmallest(100).index)
+
+
+def profile_of(values: pd.DataFrame) -> dict[str, list[float]]:
+    """The mean and spread of each gene."""
+    return pd.DataFrame([values.mean(), values.std()]).to_dict("list")
+
+
+def distance(profile: Profile, values: pd.DataFrame) -> pd.Series:
+    """For each sample, how many training spreads its median gene lies from the mean."""
+    table = pd.DataFrame(profile, index=["mean", "sd"])[values.columns]
+    return ((values - table.loc["mean"]).abs() / table.loc["sd"].clip(0.2)).median(axis=1)
+
+
+def unlike(profile: Profile, farthest: float, values: pd.DataFrame) -> pd.Series:
+    """The distance of each sample that is off the scale.
+
+    A minority of samples may lie a little farther out than the `farthest` training sample did.
+    """
+    distances = distance(profile, values)
+    limit = LIMIT if distances.median() > LIMIT else max(LIMIT, 1.1 * farthest)
+    return distances[distances > limit]
