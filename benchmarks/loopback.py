@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -13,7 +13,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         address = urlsplit(self.path)
-        path = self.server.root / unquote(address.path).lstrip("/")
+        path = self.server.root / unquote(address.path).lstrip("/").replace(":", "%3A")
         path = path / parse_qs(address.query)["acc"][0] if address.query else path
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         self.server.requests.append((path.name, start))
@@ -24,6 +24,12 @@ class Handler(BaseHTTPRequestHandler):
             self.connection.recv(1)  # Until the client gives up.
         elif isinstance(fault, int):
             self.send_error(fault)
+        elif isinstance(fault, tuple):  # A status, and its Retry-After.
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            self.end_headers()
+        elif isinstance(fault, bytes):  # Other content, sent whole.
+            self.answer(fault)
         elif fault == "error page":
             self.answer(b"<!DOCTYPE html>\n<html>\t<body>Try again later</body></html>")
         elif path.is_dir():
@@ -33,10 +39,12 @@ class Handler(BaseHTTPRequestHandler):
         elif start >= path.stat().st_size:
             self.send_error(416)
         else:
-            self.send_file(path, start, fault)
+            with suppress(ConnectionError):  # A client may hang up once it has what it needs.
+                self.send_file(path, start, fault)
 
     def answer(self, body):
         self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
 

@@ -32,6 +32,11 @@ PLATFORMS = {
     "GPL14550": (42545, 20000),
     "GPL15207": (49395, 19000),
 }
+ANNOTATED = ("GPL570", "GPL96", "GPL6884", "GPL6947")
+WORKBOOK = (
+    "media.springernature.com/original/springer-static/esm/art:10.1038/s41467-018-04179-8/"
+    "MediaObjects/41467_2018_4179_MOESM5_ESM.xlsx"
+)
 GDC = "gdc-hub.s3.us-east-1.amazonaws.com/download"
 TOIL = "toil-xena-hub.s3.us-east-1.amazonaws.com/download"
 STAGES = np.array(["I", "II", "III", "IV"])
@@ -86,7 +91,7 @@ class StandIns:
         return real if self.full else 40 + real // self.shrink
 
     def file(self, address):
-        path = self.root / address
+        path = self.root / address.replace(":", "%3A")  # Windows allows no colon in a name.
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
@@ -137,13 +142,17 @@ class StandIns:
                     f"NM_1 // {s} // a gene // 1p1 // 7 /// X_2 // {s}P // a" for s in symbols
                 ]
                 symbols[-2:], column[platform] = ["---", ""], "gene_assignment"
-            self.write(
-                f"www.ncbi.nlm.nih.gov/geo/query/acc.cgi/{platform}",
-                f"^PLATFORM = {platform}\n#ID = probe\n!platform_table_begin",
-                f"ID\tDescription\t{column.get(platform, 'Gene Symbol')}",
-                (f'{2000 + k}\t5" end\t{s}'.encode() for k, s in enumerate(symbols)),
-                "!platform_table_end",
-            )
+            begin = f"^PLATFORM = {platform}\n#ID = probe\n!platform_table_begin"
+            header = f"ID\tDescription\t{column.get(platform, 'Gene Symbol')}"
+            rows = [f'{2000 + k}\t5" end\t{s}' for k, s in enumerate(symbols)]
+            rows.append("!platform_table_end")
+            self.write(f"www.ncbi.nlm.nih.gov/geo/query/acc.cgi/{platform}", begin, header, *rows)
+            folder = f"ftp.ncbi.nlm.nih.gov/geo/platforms/GPL{platform[3:-3]}nnn/{platform}"
+            family = f"{folder}/soft/{platform}_family.soft.gz"
+            self.write(family, begin, header, *rows, "^SAMPLE = GSM1\nID_REF\tVALUE\n2000\t1")
+            if platform in ANNOTATED:
+                header = "ID\tGene title\tGene symbol"
+                self.write(f"{folder}/annot/{platform}.annot.gz", begin, header, *rows)
 
     def series(self, name, platform, scale, first, titles, kinds, source="tissue", **traits):
         """A series matrix. Every other sample has its characteristics in the other order."""
@@ -151,7 +160,7 @@ class StandIns:
         samples = [f"GSM{first + k}" for k in range(n)]
         genes = self.probe_genes(platform)
         values = self.expression(accession, samples, genes.max() + 1, **traits)[[*genes, 9, 9]]
-        pairs = [(kind, "lab: one")[:: (-1) ** k] for k, kind in enumerate(kinds)]
+        pairs = [(*kind.split("|"), "lab: one")[:: (-1) ** k] for k, kind in enumerate(kinds)]
         header = [
             ("!Series_title", [f"Stand-in for {accession}"]),
             ("!Series_geo_accession", [accession]),
@@ -211,10 +220,12 @@ class StandIns:
             "Matched adjacent noncancerous tissue sample [{}N]|organ: stomach|",
         )
         self.two_groups("GSE33335", "GPL5175", "log2", 824327, rows)
-        self.two_groups("GSE65801", "GPL14550", "log2", 1606492, pairs(32, "a|b|", "a|b|"))
+        rows = pairs(32, "a|tissue: gastric tumor|", "a|tissue: normal gastric tissue|")
+        self.two_groups("GSE65801", "GPL14550", "log2", 1606492, rows)
         rows = pairs(10, "a|b|gastric adenocarcinoma", "a|b|gastric mucosa", order=(1, 0))
         self.two_groups("GSE79973", "GPL570", "log2", 2109532, rows)
-        rows = [("a", "b", "", int(k < 15)) for k in range(30)]
+        rows = [("a", "b", "human gastric tumor", 1)] * 15
+        rows += [("a", "b", "human normal stomach tissue", 0)] * 15
         self.two_groups("GSE118916", "GPL15207", "log2", 3351220, rows)
         rows = [("a", "b", "", int(23 <= k < 38)) for k in range(53)]
         self.two_groups("GSE4183", "GPL570", "linear", 95473, rows)
@@ -253,8 +264,7 @@ class StandIns:
             "ACRG": sheet(acrg, sample="GEO_ID", **names),
         }
         self.truth["sheets"] = sheets
-        folder = "static-content.springer.com/esm/art:10.1038/s41467-018-04179-8/MediaObjects"
-        with pd.ExcelWriter(self.file(f"{folder}/41467_2018_4179_MOESM5_ESM.xlsx")) as workbook:
+        with pd.ExcelWriter(self.file(WORKBOOK)) as workbook:
             for name, table in sheets.items():
                 table.to_excel(workbook, sheet_name=name, index=False)
         table = tumors("GSE15459", "GPL570", "linear", 387788, ["GC"] * 200, 99)
@@ -267,6 +277,21 @@ class StandIns:
         address = "ftp.ncbi.nlm.nih.gov/geo/series/GSE15nnn/GSE15459/suppl/GSE15459_outcome.xls"
         with self.file(address).open("wb") as file:  # pandas writes only the later Excel format.
             table.to_excel(file, engine="openpyxl", index=False)
+
+    def colon_series(self):
+        table = self.truth["moffitt"] = self.clinic(177, 73)
+        kinds = []
+        for row in table.itertuples():
+            negation = "" if row.event else "no "
+            relapse = "NA" if row.stage == 3 else f"{negation}recurrence"
+            kinds.append(
+                f"age: {row.age}|gender: {'male' if row.sex == 'M' else 'female'}"
+                f"|ajcc_stage: {row.stage + 1}"
+                f"|overall_event (death from any cause): {negation}death"
+                f"|dfs_event (disease free survival; cancer recurrence): {relapse}"
+                f"|overall survival follow-up time: {row.months}|dfs_time: {row.months / 2}"
+            )
+        self.series("GSE17536", "GPL570", "log2", 437093, ["MCC"] * 177, kinds, risk=table["risk"])
 
     def cell_lines(self):
         """GSE15709 and NCI-60. Returns the catalogue, with the checksums of these files."""
@@ -401,7 +426,8 @@ class StandIns:
             self.write(f"{folder}/{stem}.v2024.1.Hs.symbols.gmt", *sets)
         self.table(
             "storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt",
-            {"symbol": genes, "status": "Approved", "prev_symbol": "", "alias_symbol": ""},
+            {"symbol": genes, "status": "Approved", "prev_symbol": "", "alias_symbol": ""}
+            | {"ensembl_gene_id": ""},
         )
         n = self.size(9396)
         targets = np.append(rng.choice(genes, n), np.repeat(CISPLATIN, 5))
@@ -454,6 +480,12 @@ class StandIns:
         self.survival_series()
         self.xena()
         self.knowledge()
-        catalogue = yaml.safe_dump(self.cell_lines(), sort_keys=False)
-        self.file("catalogue.yml").write_text(catalogue, encoding="utf-8")
+        self.colon_series()
+        catalogue = self.cell_lines()
+        workbook = hashlib.sha256(self.file(WORKBOOK).read_bytes()).hexdigest()
+        for entry in catalogue["cohorts"].values():
+            if "sha256" in entry.get("clinical", {}):
+                entry["clinical"]["sha256"] = workbook
+        text = yaml.safe_dump(catalogue, sort_keys=False)
+        self.file("catalogue.yml").write_text(text, encoding="utf-8")
         return self.root / "catalogue.yml"

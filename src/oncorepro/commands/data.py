@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from oncorepro.commands.build import finish
 from oncorepro.errors import InputError
 
 app = typer.Typer(rich_markup_mode=None)
@@ -51,7 +52,6 @@ def fetch(
 ) -> None:
     """Download cohorts, and print their folders. All options but --out are for a GEO series."""
     from oncorepro.data.sources import cache
-    from oncorepro.data.sources.bases import fetch_knowledge
 
     groups = {"tumor": tumor, "normal": normal, "resistant": resistant, "sensitive": sensitive}
     rules = _rules(
@@ -69,16 +69,30 @@ def fetch(
             entry = {key: entry[key] for key in entry.keys() & {"source", "platform", "scale"}}
         typer.echo(cache.save(cache.load(accession, entry | rules), out))
         return
-    for name in map(str.upper, names):
+    _fetch_all([name.upper() for name in names])
+
+
+def _fetch_all(names: list[str]) -> None:
+    """Try every name, and then list together all that could not be had."""
+    from oncorepro.data.sources.bases import knowledge_folder
+    from oncorepro.data.sources.cache import entry_for
+    from oncorepro.data.sources.gather import Gathering
+    from oncorepro.run.chapters import chapter_names
+
+    entries = {name: entry_for(name) for name in names if name not in ("PAPER", "KNOWLEDGE")}
+    gathering = Gathering()
+    for name in names:
         if name == "PAPER":
-            typer.echo(cache.paper_book())
+            typer.echo(gathering.write(gathering.book(chapter_names())))
         elif name == "KNOWLEDGE":
-            typer.echo(fetch_knowledge(cache.catalogue()["knowledge"]))
-        else:
-            typer.echo(cache.fetch_cohort(name))
-            if cache.entry_for(name) == {"source": "geo"}:
+            gathering.knowledge()
+            typer.echo(knowledge_folder())
+        elif folder := gathering.cohort(name):
+            typer.echo(folder)
+            if entries[name] == {"source": "geo"}:
                 show(name)
                 typer.echo("\nTo set the groups: --label FIELD --tumor VALUE --normal VALUE")
+    finish(gathering.gaps)
 
 
 def _rules(label: str, groups: dict[str, Any], columns: list[str], **rest: Any) -> dict[str, Any]:
@@ -107,7 +121,7 @@ def show(
     from oncorepro.data.sources.series import fetch_matrix
 
     accession = series.upper()
-    matrix = fetch_matrix(accession, platform or entry_for(accession).get("platform", ""))
+    matrix, _ = fetch_matrix(accession, platform or entry_for(accession).get("platform", ""))
     probes, samples = matrix.values.shape
     typer.echo(f"{matrix.title}\n{samples} samples, {probes} probes, {matrix.platform}")
     for field in matrix.samples:

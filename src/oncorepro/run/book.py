@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -10,7 +10,7 @@ from typing import Any
 
 from joblib import cpu_count
 
-from oncorepro.errors import RunError
+from oncorepro.errors import InputError, RunError
 from oncorepro.report.results import gaps, read_results
 from oncorepro.run.chapters import Chapter, chapter_names
 from oncorepro.run.execute import execute
@@ -22,8 +22,12 @@ from oncorepro.run.site import render
 EDITIONS = {"simulated": "simulated edition", "paper": "edition on the papers' own data"}
 
 
-def run_chapters(plan: Plan, data: str, out: Path, recording: bool = False) -> None:
-    """Run each planned chapter into `out/results`, unless nothing that it depends on changed."""
+def run_chapters(plan: Plan, data: str, out: Path, recording: bool = False) -> dict[str, str]:
+    """Run each planned chapter into `out/results`, unless nothing that it depends on changed.
+
+    On the papers' data, which no test has seen, a chapter that fails does not stop the others:
+    the cause of each failure is returned. On any other data the first failure is raised.
+    """
     edition = EDITIONS.get(data, "local edition")
     stop = Event()
 
@@ -31,9 +35,16 @@ def run_chapters(plan: Plan, data: str, out: Path, recording: bool = False) -> N
         _run(Chapter(name), default | plan[name], out / "results" / name, edition, recording, stop)
 
     if data != "simulated" or len(plan) == 1:
+        failed = {}
         for name in plan:
-            run(name)
-        return
+            try:
+                run(name)
+            except (InputError, RunError) as error:
+                if data != "paper" or recording:
+                    raise
+                print(f"{name}: {error}", file=sys.stderr)
+                failed[name] = _cause(error)
+        return failed
     # Simulated chapters are too short to pay for workers, so they run side by side instead.
     with ThreadPoolExecutor(cpu_count()) as pool:
         try:
@@ -44,6 +55,13 @@ def run_chapters(plan: Plan, data: str, out: Path, recording: bool = False) -> N
             raise
         finally:
             pool.shutdown(cancel_futures=True)
+    return {}
+
+
+def _cause(error: Exception) -> str:
+    """An error on one line. A traceback has its cause at the end."""
+    lines = str(error).strip().splitlines()
+    return " ".join(lines[:1] + lines[1:][-1:])
 
 
 def _run(
@@ -67,13 +85,17 @@ def _run(
         (stage / STATE / "edition").write_text(edition)
 
 
-def build_site(out: Path, recorded: bool = False) -> None:
-    """Render `out/html` from `out/results`. A chapter with none there shows its recorded ones."""
+def build_site(out: Path, recorded: bool = False, not_run: Collection[str] = ()) -> None:
+    """Render `out/html` from `out/results`.
+
+    A chapter shows its recorded pages if it has no results there, or is among `not_run`, whose
+    results there are those of some earlier build.
+    """
     labels = {name: out / "results" / name / STATE / "edition" for name in chapter_names()}
     runs = {
         name: (label.parents[1], label.read_text())
         for name, label in labels.items()
-        if label.exists() and not recorded
+        if label.exists() and not recorded and name not in not_run
     }
     with staged(out / "html", "site") as stage:
         render(runs, stage)

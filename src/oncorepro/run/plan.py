@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from oncorepro.data.sources.gaps import Gaps
 from oncorepro.errors import InputError
 from oncorepro.run import parameters
 from oncorepro.run.chapters import Chapter, chapter_names, read_yaml, unknown
@@ -13,25 +14,26 @@ from oncorepro.run.chapters import Chapter, chapter_names, read_yaml, unknown
 Plan = dict[str, dict[str, Any]]
 
 
-def plan(data: str, only: Sequence[str], extra: Mapping[str, Any]) -> Plan:
+def plan(
+    data: str, only: Sequence[str], extra: Mapping[str, Any], gaps: Gaps | None = None
+) -> Plan:
     """Checked parameters by chapter. `data` is "simulated", "paper" or the path of a book file.
 
-    `only` narrows the chapters, and `extra` holds parameters for all that have them.
+    `only` narrows the chapters, and `extra` holds parameters for all that have them. With "paper",
+    a chapter whose data cannot be fetched is left out, and `gaps` is told why.
     """
     chapters = [Chapter(name) for name in only or chapter_names()]
     declared = {chapter.name: parameters.declared(chapter.notebooks) for chapter in chapters}
     known = {name: each for own in declared.values() for name, each in own.items()}
     extra = parameters.check(extra, known)
-    given: Plan
+    base = Path()
     if data == "simulated":
-        given, base = {chapter.name: {} for chapter in chapters}, Path()
+        given: Plan = {chapter.name: {} for chapter in chapters}
+    elif data == "paper":
+        given = _paper_entries(chapters, bool(only), gaps or Gaps())
     else:
-        path = _paper_book(chapters) if data == "paper" else Path(data)
-        book, base = _read_book(path), path.parent
-        given = {chapter.name: _entry(chapter, book) for chapter in chapters}
-        given = {name: values for name, values in given.items() if values.get("discovery")}
-        if missing := (set(only) - given.keys() or (set() if given else {"any chapter"})):
-            raise InputError(f"{path} names no `discovery` cohort for {min(missing)}.")
+        given = _book_entries(chapters, bool(only), Path(data))
+        base = Path(data).parent
     return {
         name: parameters.check(values, declared[name], base)
         | {key: value for key, value in extra.items() if key in declared[name]}
@@ -39,13 +41,31 @@ def plan(data: str, only: Sequence[str], extra: Mapping[str, Any]) -> Plan:
     }
 
 
-def _paper_book(chapters: Sequence[Chapter]) -> Path:
-    from oncorepro.data.sources.cache import paper_book
+def _paper_entries(chapters: Sequence[Chapter], named: bool, gaps: Gaps) -> Plan:
+    from oncorepro.data.sources.gather import Gathering
 
-    lent = [
-        link for c in chapters for links in c.needs.get("borrow", {}).values() for link in links
-    ]
-    return paper_book(sorted({c.name for c in chapters} | {link.split(".")[0] for link in lent}))
+    gathering = Gathering(gaps)
+    names = [chapter.name for chapter in chapters]
+    for name in names:
+        if name in gathering.catalogue["chapters"]:
+            continue
+        if named:
+            raise InputError(f"The catalogue has no cohorts for {name}. Give it a book file.")
+        gaps.uncatalogued.append(name)
+    book = gathering.book(names)
+    if not named:
+        gathering.write(book)
+    return {name: _entry(Chapter(name), book) for name in book["chapters"]}
+
+
+def _book_entries(chapters: Sequence[Chapter], named: bool, path: Path) -> Plan:
+    book = _read_book(path)
+    entries = {chapter.name: _entry(chapter, book) for chapter in chapters}
+    given = {name: values for name, values in entries.items() if values.get("discovery")}
+    if not given or (named and len(given) < len(entries)):
+        chapter = min(entries.keys() - given.keys()) if named else "any chapter"
+        raise InputError(f"{path} names no `discovery` cohort for {chapter}.")
+    return given
 
 
 def _read_book(path: Path) -> dict[str, Any]:

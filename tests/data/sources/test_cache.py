@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,8 @@ import yaml
 from oncorepro.data.knowledge import PATTERNS, Knowledge
 from oncorepro.data.read import read_cohort
 from oncorepro.data.sources import cache
-from oncorepro.data.sources.xena import read_columns
+from oncorepro.data.sources.gather import Gathering
+from oncorepro.data.sources.xena import PATIENT_TABLES, read_blocks
 from oncorepro.errors import InputError
 from oncorepro.run.chapters import Chapter, chapter_names
 from oncorepro.run.parameters import declared
@@ -68,10 +70,49 @@ def test_toil_tells_the_sources_apart(server):
 
 
 @pytest.mark.parametrize("rule", ["expect", "at_least"])
-def test_other_counts_are_refused(server, rule):
-    entry = CATALOGUE["cohorts"]["GSE54129"] | {rule: {"tumor": 112}}
-    with pytest.raises(InputError, match="tumor 111, (not|under) 112"):
-        cache.load("GSE54129", entry)
+def test_near_counts_make_a_part_and_far_ones_are_refused(server, tmp_path, rule):
+    entry = CATALOGUE["cohorts"]["GSE54129"]
+    assert cache.DIFFERS not in cache.load("GSE54129", entry).note
+    near = cache.load("GSE54129", entry | {rule: {"tumor": 115}})
+    stored = read_cohort(cache.save(near, tmp_path / "near"))
+    assert re.search("tumor 111, (not|under) 115", stored.note)
+    with pytest.raises(InputError, match="tumor 111, (not|under) 130"):
+        cache.load("GSE54129", entry | {rule: {"tumor": 130}})
+
+
+def test_coded_outcomes_are_read_and_an_unknown_word_is_refused(server, stand_ins):
+    samples = read_cohort(cache.fetch_cohort("GSE17536")).samples
+    truth = stand_ins.truth["moffitt"]
+    np.testing.assert_allclose(samples[["os_months", "os_event"]], truth[["months", "event"]])
+    np.testing.assert_allclose(samples["rfs_event"], truth["event"].where(truth["stage"] < 3))
+    entry = CATALOGUE["cohorts"]["GSE17536"] | {"codes": {"os_event": {"death": 1}}}
+    with pytest.raises(InputError, match="should be death, not no death"):
+        cache.load("GSE17536", entry)
+
+
+@pytest.mark.parametrize("column", [*PATIENT_TABLES["clinical"], "OS.time", "OS", "weight"])
+def test_a_renamed_xena_column_is_refused(server, column):
+    for pattern in ("TCGA-COAD.*.tsv.gz", "COAD_clinicalMatrix"):
+        for path in server.root.rglob(pattern):
+            text = pd.read_csv(path, sep="\t").rename(columns={column: "x"}).to_csv(sep="\t")
+            pack = gzip.compress if path.suffix == ".gz" else bytes
+            server.faults[path.name] = [pack(text.encode())]
+    with pytest.raises(InputError, match=f"no values under `{column}`"):
+        cache.fetch_cohort("TOIL-COLON")
+
+
+@pytest.mark.parametrize(
+    ("faults", "table"),
+    [
+        ({}, "GPL570.annot.gz"),
+        ({"GPL570.annot.gz": [404]}, "GPL570.soft"),
+        ({"GPL570.annot.gz": [404], "GPL570_family.soft.gz": ["error page"] * 3}, "GPL570.txt"),
+    ],
+)
+def test_platform_tables_come_from_the_ftp_host_first(server, downloads, faults, table):
+    server.faults = faults
+    assert f"symbols are from {table}" in read_cohort(cache.fetch_cohort("GSE19826")).note
+    assert b"^SAMPLE" not in (downloads / table).read_bytes()
 
 
 def test_a_cohort_is_made_again_only_when_its_entry_changes(server, tmp_path, monkeypatch):
@@ -86,7 +127,8 @@ def test_a_cohort_is_made_again_only_when_its_entry_changes(server, tmp_path, mo
 
 
 def test_a_book_fetches_only_what_its_chapters_need_and_survives_a_move(server, tmp_path):
-    cache.paper_book(["cisplatin-resistance"])
+    gathering = Gathering()
+    gathering.write(gathering.book(["cisplatin-resistance"]))
     root = (tmp_path / "cache").rename(tmp_path / "moved")
     book = yaml.safe_load((root / "book.yml").read_text())
     assert {p.name for p in (root / "cohorts").iterdir() if p.is_dir()} == {"nci-60", "gse15709"}
@@ -95,8 +137,9 @@ def test_a_book_fetches_only_what_its_chapters_need_and_survives_a_move(server, 
     assert knowledge.has("trrust", "mircancer") and not knowledge.has("string")
 
 
-def test_the_fetched_knowledge_is_readable(server):
-    knowledge = Knowledge(cache.fetch_knowledge(CATALOGUE["knowledge"]))
+def test_the_fetched_knowledge_is_readable(server, tmp_path):
+    Gathering().knowledge()
+    knowledge = Knowledge(tmp_path / "cache" / "knowledge")
     assert {kind for kind in PATTERNS if not knowledge.has(kind)} == {"platinum", "stable_genes"}
     assert len(knowledge.gene_sets("go_bp")) == 20
     assert set(knowledge.hpa_normal["tissue"]) == {"stomach 1"}
@@ -108,9 +151,9 @@ def test_the_fetched_knowledge_is_readable(server):
     assert len(knowledge.string) == len(served) / 2
 
 
-@pytest.mark.parametrize("name", chapter_names())
+@pytest.mark.parametrize("name", sorted(set(chapter_names()) - {"signature-census"}))
 def test_each_chapter_takes_what_the_catalogue_gives(name):
-    plan = CATALOGUE["chapters"].get(name) or {"cohorts": Chapter(name).needs["borrow"]}
+    plan = CATALOGUE["chapters"][name]
     assert "discovery" in plan["cohorts"]
     assert {*plan["cohorts"], *plan.get("parameters", {})} <= set(declared(Chapter(name).notebooks))
 
@@ -120,11 +163,11 @@ def test_the_id_column_is_taken_by_position(tmp_path, corner):
     path = tmp_path / "matrix.gz"
     path.write_bytes(gzip.compress(f"{corner}a\tb\tc\ng1\t1\t2\t3\ng2\tNA\t5\t6\n".encode()))
     expected = pd.DataFrame({"c": [3, 6], "a": [1, np.nan]}, ["g1", "g2"])
-    pd.testing.assert_frame_equal(read_columns(path, ["c", "a"]), expected)
+    pd.testing.assert_frame_equal(pd.concat(read_blocks(path, ["c", "a"])), expected)
 
 
 def test_a_ragged_matrix_is_refused(tmp_path):
     path = tmp_path / "matrix.gz"
     path.write_bytes(gzip.compress(b"id\ta\tb\ng1\t1\t2\ng2\t5\n"))
     with pytest.raises(InputError, match="another length"):
-        read_columns(path, ["a"])
+        list(read_blocks(path, ["a"]))

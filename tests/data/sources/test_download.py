@@ -1,11 +1,12 @@
 import gzip
 import hashlib
-import socket
+import time
+from email.utils import formatdate
 
 import pytest
 
 from oncorepro.data.geo import TABLE_END
-from oncorepro.data.sources import download as module
+from oncorepro.data.sources import network as module
 from oncorepro.data.sources.download import download
 from oncorepro.errors import InputError
 
@@ -17,7 +18,7 @@ ARCHIVE = "www.proteinatlas.org/download/tsv/cancer_data.tsv.zip"
 
 
 @pytest.mark.parametrize("address", [MATRIX, TABLE, WORKBOOK, ARCHIVE])
-@pytest.mark.parametrize("fault", ["cut", "error page", 503, 429])
+@pytest.mark.parametrize("fault", ["cut", "error page", 403, 502, 429])
 def test_a_passing_fault_is_retried(server, address, fault):
     server.faults[address.rsplit("/")[-1]] = [fault, fault]
     path, whole = download(f"https://{address}"), (server.root / address).read_bytes()
@@ -28,10 +29,10 @@ def test_a_passing_fault_is_retried(server, address, fault):
     )
 
 
-@pytest.mark.parametrize("fault", ["cut", "silent cut", "error page", 503])
+@pytest.mark.parametrize("fault", ["silent cut", "error page", 503])
 def test_a_lasting_fault_leaves_nothing_in_the_cache(server, downloads, fault):
-    server.faults[NAME] = [fault] * 4
-    with pytest.raises(InputError, match=f"{NAME} in 4 attempts"):
+    server.faults[NAME] = [fault] * 8
+    with pytest.raises(InputError, match=f"Cannot download {NAME}"):
         download(f"https://{MATRIX}", end=TABLE_END)
     assert not (downloads / NAME).exists()
 
@@ -45,12 +46,12 @@ def test_a_stalled_server_times_out(server, monkeypatch):
 
 @pytest.mark.parametrize("second_run", [[], ["no ranges"]])
 def test_a_later_run_resumes(server, downloads, second_run):
-    server.faults[NAME] = ["cut", 503, 503, 503, *second_run]
+    server.faults[NAME] = ["cut", *[503] * 7, *second_run]
     with pytest.raises(InputError):
         download(f"https://{MATRIX}")
     whole = (server.root / MATRIX).read_bytes()
     assert download(f"https://{MATRIX}").read_bytes() == whole
-    assert server.requests[4:] == [(NAME, len(whole) // 2)]
+    assert server.requests[8:] == [(NAME, len(whole) // 2)]
 
 
 @pytest.mark.parametrize("length", [100, 10**6])
@@ -71,18 +72,60 @@ def test_a_missing_file_is_not_retried(server):
     assert len(server.requests) == 1
 
 
-def test_no_network_fails_at_once_and_a_copy_is_accepted(server, downloads, monkeypatch):
-    pauses = []
-    monkeypatch.setattr(module.time, "sleep", pauses.append)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("ONCOREPRO_MIRROR", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        with pytest.raises(InputError, match="no connection") as error:
-            download(f"https://{MATRIX}")
-        assert pauses == [0]
-        assert MATRIX in str(error.value) and str(downloads / NAME) in str(error.value)
-        (downloads / NAME).write_bytes((server.root / MATRIX).read_bytes())
-        assert download(f"https://{MATRIX}", end=TABLE_END) == downloads / NAME
+def test_no_network_is_waited_out_once_and_a_copy_is_accepted(server, downloads, closed_port):
+    with pytest.raises(InputError, match="no connection") as error:
+        download(f"https://{MATRIX}")
+    with pytest.raises(InputError, match="no host answers"):
+        download(f"https://{TABLE}")
+    assert sum(server.pauses) == 30
+    assert MATRIX in str(error.value) and str(downloads / NAME) in str(error.value)
+    (downloads / NAME).write_bytes((server.root / MATRIX).read_bytes())
+    assert download(f"https://{MATRIX}", end=TABLE_END) == downloads / NAME
+
+
+def test_a_refused_connection_is_retried(server, closed_port, monkeypatch):
+    monkeypatch.setattr(
+        module.time, "sleep", lambda _: monkeypatch.setenv("ONCOREPRO_MIRROR", server.address)
+    )
+    assert download(f"https://{MATRIX}").exists()
+
+
+def test_a_host_that_fails_alone_gets_two_minutes_once(server):
+    other = MATRIX.replace("GSE54129", "GSE19826").replace("GSE54nnn", "GSE19nnn")
+    server.faults = {NAME: [503] * 9, other.rsplit("/")[-1]: [503], "GSE15459_outcome.xls": [503]}
+    for address in (MATRIX, other):
+        with pytest.raises(InputError, match="503"):
+            download(f"https://{address}")
+    assert sum(server.pauses) == 120
+    download(f"https://{other}")
+    assert download(f"https://{WORKBOOK}").exists()
+
+
+@pytest.mark.parametrize("form", [str, lambda wait: formatdate(time.time() + wait, usegmt=True)])
+def test_retry_after_is_honoured(server, form):
+    server.faults[NAME] = [(429, form(90)), (503, "soon")]
+    download(f"https://{MATRIX}")
+    assert server.pauses == [pytest.approx(90, abs=5), 2]
+
+
+def test_a_wait_of_hours_is_declined(server):
+    server.faults[NAME] = [(503, "7200")]
+    with pytest.raises(InputError, match="503"):
+        download(f"https://{MATRIX}")
+    assert not server.pauses
+
+
+def test_an_attempt_that_made_progress_does_not_count(server):
+    server.faults[NAME] = ["cut", 503, 503] * 9
+    assert download(f"https://{MATRIX}").read_bytes() == (server.root / MATRIX).read_bytes()
+    assert max(server.pauses) == 4
+
+
+def test_a_table_that_always_breaks_at_one_place_is_given_up(server, downloads):
+    server.faults[TABLE.rsplit("/")[-1]] = ["cut"] * 20
+    with pytest.raises(InputError, match="broke off"):
+        download(f"https://{TABLE}")
+    assert sum(server.pauses) == 120 and not list((downloads / "partial").iterdir())
 
 
 def test_a_cached_file_that_lost_its_end_is_refused_and_kept(server):

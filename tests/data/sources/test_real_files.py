@@ -75,13 +75,13 @@ def test_real_titles_give_the_pairs(formats, accession, pairs):
     assert (labels.groupby(patients)["tissue"].nunique() == 2).sum() == pairs
 
 
-@pytest.mark.parametrize("accession", ["GSE65801", "GSE118916", "GSE4183"])
-def test_rules_by_accession_give_the_known_labels(real, accession):
-    known = read_cohort(real / "cohorts" / accession.lower())
-    ours = series._samples(known.samples[[]].assign(title=""), cache.entry_for(accession))
+def test_rules_by_accession_give_the_known_labels_and_pairs(real):
+    known = read_cohort(real / "cohorts/gse4183")
+    ours = series._samples(known.samples[[]].assign(title=""), cache.entry_for("GSE4183"))
     assert ours["group"].equals(known.samples["group"])
-    if "patient" in ours:
-        assert (pd.factorize(ours["patient"])[0] == pd.factorize(known.patients)[0]).all()
+    known = read_cohort(real / "cohorts/gse65801")
+    patients = series._patients(known.samples.assign(sample=known.samples.index), "neighbours")
+    assert (pd.factorize(patients)[0] == pd.factorize(known.patients)[0]).all()
 
 
 @pytest.mark.parametrize("accession", ["GSE62254", "GSE15459"])
@@ -89,7 +89,8 @@ def test_clinical_sheets(formats, real, downloads, accession):
     sheet = pd.read_excel(formats / "geo/ACRG_clinical.xlsx")
     sheet.to_excel(downloads / "41467_2018_4179_MOESM5_ESM.xlsx", sheet_name="ACRG")
     known = read_cohort(real / "cohorts" / accession.lower()).samples
-    ours = series._join_clinical(known[["group"]], cache.entry_for(accession)["clinical"])
+    rule = cache.entry_for(accession)["clinical"] | {"sha256": ""}
+    ours = series._join_clinical(known[["group"]], rule)
     columns = ["os_months", "os_event", "age"]
     np.testing.assert_allclose(ours[columns], known[columns], atol=0.051)
 

@@ -5,36 +5,60 @@ import gzip
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 from filelock import FileLock
 
-from oncorepro.data.sources.download import cache_folder, download
+from oncorepro.data.knowledge import PATTERNS, Knowledge
+from oncorepro.data.sources.download import blaming, cache_folder, download, setting_aside
+from oncorepro.errors import InputError
 
 MEDIUM_CONFIDENCE = 400
+HGNC_COLUMNS = ["symbol", "status", "prev_symbol", "alias_symbol", "ensembl_gene_id"]
 
 
-def fetch_knowledge(files: dict[str, dict[str, Any]]) -> Path:
-    """Add the missing ones of these catalogue entries to the folder. Other files there stay."""
+def knowledge_folder() -> Path:
+    """Where the cache keeps the knowledge bases. Files that the user put there stay."""
     folder = cache_folder() / "knowledge"
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        for name, entry in files.items():
-            if not (folder / name).exists():
-                draft = folder.with_name(f".{name}")
-                CONVERTERS[entry.get("convert", "copy")](*map(download, entry["urls"]), draft)
-                draft.replace(folder / name)
     return folder
 
 
+def fetch_base(name: str, entry: dict[str, Any]) -> Path:
+    """One file of the knowledge folder. It goes in only if the chapters' reader can read it."""
+    folder = knowledge_folder()
+    with FileLock(f"{folder}.lock"):
+        if not (folder / name).exists():
+            sources = [download(url) for url in entry["urls"]]
+            with TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
+                draft = Path(scratch, name)
+                with setting_aside(), blaming(sources[0]):
+                    CONVERTERS[entry.get("convert", "copy")](*sources, draft)
+                    _read_back(Knowledge(draft.parent))
+                draft.replace(folder / name)
+    return folder / name
+
+
+def _read_back(knowledge: Knowledge) -> None:
+    for kind in filter(knowledge.has, PATTERNS):
+        is_table = hasattr(Knowledge, kind)
+        content = getattr(knowledge, kind) if is_table else knowledge.gene_sets(kind)
+        if len(content) == 0:
+            raise InputError("It has none of the rows that are needed.")
+
+
 def _hgnc(source: Path, target: Path) -> None:
+    pd.read_csv(source, sep="\t", usecols=HGNC_COLUMNS, nrows=1)
     target.write_bytes(gzip.compress(source.read_bytes(), mtime=0))
 
 
 def _string(links: Path, info: Path, target: Path) -> None:
     """Each link of at least medium confidence, once, by symbol."""
-    symbols = pd.read_csv(info, sep="\t", index_col=0, quoting=csv.QUOTE_NONE)["preferred_name"]
+    with blaming(info):
+        proteins = pd.read_csv(info, sep="\t", index_col=0, quoting=csv.QUOTE_NONE)
+        symbols = proteins["preferred_name"]
     with pd.read_csv(links, sep=" ", chunksize=1_000_000) as chunks:
         edges = pd.concat(c[c["combined_score"] >= MEDIUM_CONFIDENCE] for c in chunks)
     edges = edges[edges["protein1"] < edges["protein2"]]

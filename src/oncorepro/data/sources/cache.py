@@ -1,8 +1,10 @@
-"""From the catalogue to checked cohort folders in the cache, and the book.yml that names them."""
+"""From the catalogue to checked cohort folders in the cache."""
 
 import os
 import re
 import shutil
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -12,26 +14,27 @@ from typing import Any
 import pandas as pd
 import yaml
 from filelock import FileLock
-from tqdm import tqdm
 
 from oncorepro.cohort import Cohort
 from oncorepro.data.read import write_cohort
-from oncorepro.data.sources.bases import fetch_knowledge
-from oncorepro.data.sources.download import cache_folder
+from oncorepro.data.sources.download import cache_folder, setting_aside
 from oncorepro.data.sources.nci60 import load_nci60
 from oncorepro.data.sources.series import load_series
+from oncorepro.data.sources.side_tables import SIDE_TABLES
 from oncorepro.data.sources.xena import load_gdc, load_toil
 from oncorepro.errors import InputError
 
 CATALOGUE = Path(__file__).with_name("catalogue.yml")
 LOADERS = {"geo": load_series, "gdc": load_gdc, "toil": load_toil, "nci60": load_nci60}
+LEEWAY = 0.1  # The share by which a count may differ from the catalogue's.
+DIFFERS = "It counts as a part, since its counts are not the catalogue's:"
 
 
 def catalogue() -> dict[str, Any]:
     """The package's catalogue, or the edited copy that `ONCOREPRO_CATALOGUE` names."""
     path = Path(os.environ.get("ONCOREPRO_CATALOGUE") or CATALOGUE)
     try:
-        content = yaml.safe_load(path.read_text(encoding="utf-8"))
+        content = yaml.load(path.read_bytes(), yaml.CSafeLoader)
         return {part: dict(content[part]) for part in ("cohorts", "knowledge", "chapters")}
     except (OSError, ValueError, TypeError, KeyError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not a catalogue like {CATALOGUE}: {error}") from error
@@ -55,18 +58,34 @@ def cohort_folder(accession: str) -> Path:
 
 
 def load(accession: str, entry: dict[str, Any]) -> Cohort:
-    """Download and read a cohort, and refuse it if its counts are not the entry's."""
+    """Download and read a cohort. If its counts are not quite the entry's, it is `partial`."""
     cohort = LOADERS[entry["source"]](accession, entry)
-    found, exact, least = counts(cohort), entry.get("expect", {}), entry.get("at_least", {})
-    wrong = [f"{k} {found.get(k, 0)}, not {n}" for k, n in exact.items() if found.get(k, 0) != n]
-    wrong += [f"{k} {found.get(k, 0)}, under {n}" for k, n in least.items() if found.get(k, 0) < n]
-    if wrong:
+    notes = [entry.get("note", ""), cohort.note]
+    for kind in entry.get("without", []):
+        notes.append(f"Its table of {SIDE_TABLES[kind]} could not be fetched.")
+    if differences := _differences(accession, counts(cohort), entry):
+        notes.append(f"{DIFFERS} {'; '.join(differences)}.")
+    title = entry.get("title", cohort.title)
+    note = " ".join(filter(None, notes))
+    return replace(cohort, title=title, note=note)
+
+
+def _differences(accession: str, found: dict[str, int], entry: dict[str, Any]) -> list[str]:
+    """Each count that is not the catalogue's, in words. A count that is far off is refused."""
+    differences = []
+    far = False
+    for rule, word in (("expect", "not"), ("at_least", "under")):
+        for name, wanted in entry.get(rule, {}).items():
+            count = found.get(name, 0)
+            if count < wanted or (count > wanted and rule == "expect"):
+                differences.append(f"{name} {count}, {word} {wanted}")
+                far = far or abs(count - wanted) > max(1, LEEWAY * wanted)
+    if far:
         raise InputError(
-            f"{accession} has other counts than the catalogue: {'; '.join(wrong)}. If its maker "
-            f"changed it, correct a copy of {CATALOGUE} and name that in ONCOREPRO_CATALOGUE."
+            f"{accession} has other counts than the catalogue: {'; '.join(differences)}. If its "
+            f"maker changed it, correct a copy of {CATALOGUE} and name that in ONCOREPRO_CATALOGUE."
         )
-    note = f"{entry.get('note', '')} {cohort.note}".strip()
-    return replace(cohort, title=entry.get("title", cohort.title), note=note)
+    return differences
 
 
 def counts(cohort: Cohort) -> dict[str, int]:
@@ -98,40 +117,24 @@ def save(cohort: Cohort, folder: Path, recipe: str = "") -> Path:
     return folder
 
 
-def fetch_cohort(accession: str) -> Path:
-    """The cohort's folder in the cache. It is made again when its entry or the package changes."""
-    entry, folder = entry_for(accession), cohort_folder(accession)
+def fetch_cohort(accession: str, without: Sequence[str] = ()) -> Path:
+    """The cohort's folder in the cache. It is made again when its entry or the package changes.
+
+    One that is made `without` some side tables is kept apart, and never passes for the whole.
+    """
+    entry = entry_for(accession)
+    folder = cohort_folder(accession)
+    if without:
+        entry = entry | {"without": sorted(without)}
+        folder = folder.parent / "-".join(["without", *sorted(without)]) / folder.name
     recipe = yaml.safe_dump({"oncorepro": version("oncorepro"), "entry": entry})
     stored = folder / "recipe.yml"
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if stored.exists() and stored.read_text(encoding="utf-8") == recipe:
             return folder
-        cohort = load(accession, entry)
+        with setting_aside() if "title" in entry else nullcontext():
+            cohort = load(accession, entry)
         if stored.exists():
             shutil.rmtree(folder)
         return save(cohort, folder, recipe)
-
-
-def paper_book(chapters: list[str] | None = None) -> Path:
-    """Fetch what these chapters (by default all) need, and write the book.yml that names it."""
-    known, root = catalogue(), cache_folder()
-    wanted = set(chapters or known["chapters"])
-    plans = {name: plan for name, plan in known["chapters"].items() if name in wanted}
-    needed = [a for plan in plans.values() for role in plan["cohorts"].values() for a in role]
-    for accession in tqdm(dict.fromkeys(needed), desc="Cohorts", delay=2, leave=False):
-        fetch_cohort(accession)
-    bases = known["knowledge"]
-    fetch_knowledge({k: v for k, v in bases.items() if wanted & set(v.get("chapters", wanted))})
-    # Every chapter is written, so that two builds of different chapters can share the file.
-    book = {
-        name: {
-            role: [f"cohorts/{a.lower()}" for a in names] for role, names in plan["cohorts"].items()
-        }
-        | plan.get("parameters", {})
-        for name, plan in known["chapters"].items()
-    }
-    draft = root / f".book-{os.getpid()}.yml"
-    text = yaml.safe_dump({"knowledge": "knowledge", "chapters": book}, sort_keys=False)
-    draft.write_text(text, encoding="utf-8")
-    return draft.replace(root / "book.yml")

@@ -7,9 +7,10 @@
 #   patient    the field and the pattern to find in it, less any match of `remove`;
 #              or `neighbours`, where each two consecutive accessions are a pair
 #   paired     keep only the patients who gave both a tumour and a normal
+#   columns    fields to keep, under our names; `codes` says what the words in one mean
 #   clinical   a sheet whose `key` column (by default the first) matches the samples' `join`;
 #              a patient who is not in it is dropped
-#   expect     counts that the cohort must have
+#   expect     the cohort's counts. Within a tenth of them it is used as a part; past that, refused.
 #   at_least   95% of the count in a neighbouring release, where the exact one is not known
 
 cohorts:
@@ -47,7 +48,8 @@ cohorts:
     patient: {from: title, pattern: '\d+'}
     paired: true
     clinical: &acrg
-      url: &oh2018 https://static-content.springer.com/esm/art%3A10.1038%2Fs41467-018-04179-8/MediaObjects/41467_2018_4179_MOESM5_ESM.xlsx
+      url: &oh2018 https://media.springernature.com/original/springer-static/esm/art%3A10.1038%2Fs41467-018-04179-8/MediaObjects/41467_2018_4179_MOESM5_ESM.xlsx
+      sha256: &oh2018-sha256 516bd4960c60a6cdea5931b66e40f2fa738650e67c00974066bf41b7ae560281
       sheet: ACRG
       key: GEO_ID
       join: sample
@@ -64,7 +66,7 @@ cohorts:
   GSE65801:
     source: geo
     title: Gastric tumour and normal pairs, Agilent
-    group: {from: sample, tumor: 'GSM1606\d\d[13579]', normal: 'GSM1606\d\d[02468]'}
+    group: {from: tissue, tumor: gastric tumor, normal: normal gastric tissue}
     patient: neighbours
     expect: {tumor: 32, normal: 32, pairs: 32}
   GSE79973:
@@ -77,9 +79,8 @@ cohorts:
   GSE118916:
     source: geo
     title: Gastric tumours and normals
-    group: {from: sample, tumor: 'GSM33512(2\d|3[0-4])', normal: 'GSM33512(3[5-9]|4\d)'}
+    group: {from: source_name, tumor: human gastric tumor, normal: human normal stomach tissue}
     expect: {tumor: 15, normal: 15}
-    note: Labels follow the sample lists of a public reanalysis and have no independent check.
   GSE62254:
     source: geo
     title: ACRG gastric cancers
@@ -112,6 +113,7 @@ cohorts:
     patient: {from: title, pattern: 'KS_?\d+', remove: _}
     clinical:
       url: *oh2018
+      sha256: *oh2018-sha256
       sheet: KUCM
       key: Patients_ID
       join: patient
@@ -124,6 +126,7 @@ cohorts:
     patient: {from: title, pattern: "YG[0-9A-Za-z]+", remove: V3}
     clinical:
       url: *oh2018
+      sha256: *oh2018-sha256
       sheet: YUHS
       join: patient
       columns: {os_months: OS.m, os_event: "Death (1=yes, 0=no)", stage: AJCC6, age: Age, sex: Sex}
@@ -134,6 +137,22 @@ cohorts:
     group: {from: sample, tumor: 'GSM95(49[6-9]|50\d|510)', normal: "GSM954(7[3-9]|80)"}
     expect: {tumor: 15, normal: 8}
     note: The carcinoma and normal arrays only.
+  GSE17536:
+    source: geo
+    title: Moffitt colon cancers
+    group: {from: sample, tumor: .+}
+    columns:
+      os_months: overall survival follow-up time
+      os_event: overall_event (death from any cause)
+      rfs_months: dfs_time
+      rfs_event: dfs_event (disease free survival; cancer recurrence)
+      stage: ajcc_stage
+      age: age
+      sex: gender
+    codes:
+      os_event: {death: 1, no death: 0}
+      rfs_event: {recurrence: 1, no recurrence: 0}
+    expect: {tumor: 177, deaths: 73}
   GSE15709:
     source: geo
     title: A2780 ovarian cells, parental and cisplatin-resistant
@@ -228,7 +247,9 @@ knowledge:
     convert: hpa
     chapters: [gastric-diagnosis]
 
-# `cohorts` become folders, and `parameters` go to the chapter as they are.
+# `cohorts` become folders, and `parameters` go to the chapter as they are. A chapter runs if it has
+# all its `discovery` and `training` cohorts; any other that is missing is left out. `can_lack`
+# names the side tables (clinical, survival, body_size) that its cohorts may come without.
 chapters:
   gastric-diagnosis:
     cohorts:
@@ -236,6 +257,7 @@ chapters:
       validation: [GSE33335, GSE65801, GSE79973, GSE118916]
       rnaseq_cohorts: [TOIL-STOMACH]
       leak_cohorts: []  # The five series are genome-wide, so the leaks are measured on them.
+    can_lack: [clinical, survival]
   gastric-prognosis:
     cohorts:
       discovery: [GSE62254, TCGA-STAD, GSE15459]
@@ -247,11 +269,20 @@ chapters:
   colon-signature:
     cohorts: &colon
       discovery: [TOIL-COLON]
-      validation: [TCGA-READ, GSE4183]
+      validation: [TCGA-READ, GSE4183, GSE17536]
+    can_lack: [body_size]
   lung-staging:
+    cohorts:
+      discovery: [TCGA-LUAD]
+    can_lack: [survival]
+  lessons:
+    cohorts:
+      discovery: [TCGA-LUAD]
+  signature-builder:
     cohorts:
       discovery: [TCGA-LUAD]
   signature-audit:
     cohorts: *colon
+    can_lack: [body_size]
     parameters:
       genes: [TRIB3, STMN4, FAM135B, TOP2A, UBE2C, GRIN2D, KRT80, SPTBN2, INHBA, SALL4, SERPINB5, TMEM206, TOMM34, NOTUM, WDR43]

@@ -3,8 +3,10 @@
 import gzip
 import hashlib
 import os
-import time
 import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,16 +15,25 @@ import requests
 from filelock import FileLock
 from platformdirs import user_cache_path
 from tqdm import tqdm
-from urllib3.exceptions import HTTPError, MaxRetryError
+from urllib3.exceptions import HTTPError
 
+from oncorepro.data.sources.network import Patience, network, request, retry_after
 from oncorepro.errors import InputError
 
-TIMEOUT = (10, 60)  # Seconds to connect, and to wait for more bytes.
-PAUSES = (0, 1, 2, 4, 8)  # Seconds before each attempt.
+PASSING = (403, 408, 425, 429)  # Besides every 5xx. NCBI answers 403 under load.
+WRONG_ANSWERS = 3  # Whole answers that are not the file, before we give up.
 
 
 class NotFound(InputError):
     """The server has no such file."""
+
+
+class Unusable(InputError):
+    """The file at `path` arrived whole, and does not hold what it should."""
+
+    def __init__(self, path: Path, cause: str) -> None:
+        super().__init__(cause if path.name in cause else f"{path.name}: {cause}")
+        self.path = path
 
 
 def cache_folder() -> Path:
@@ -31,64 +42,120 @@ def cache_folder() -> Path:
     return Path(folder).expanduser().absolute()
 
 
-def request(url: str, start: int = 0) -> requests.Response:
-    """Ask for `url` from byte `start`; with `ONCOREPRO_MIRROR`, for `<mirror>/<host>/<path>`."""
-    if mirror := os.environ.get("ONCOREPRO_MIRROR"):
-        url = f"{mirror.rstrip('/')}/{url.split('://', 1)[1]}"
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-    return requests.get(url, headers=headers, stream=True, timeout=TIMEOUT)
+def cached_path(url: str, name: str = "") -> Path:
+    """Where the cache keeps this file."""
+    return cache_folder() / "downloads" / (name or unquote(url).rsplit("/", 1)[1])
 
 
-def download(url: str, sha256: str = "", name: str = "", end: str = "") -> Path:
+def download(url: str, sha256: str = "", name: str = "", end: str = "", head: bool = False) -> Path:
     """The cached copy of `url`, fetched if need be. `end` is the last line of a whole file.
 
-    A copy that the user put in the cache gets the same checks as a download.
+    With `head`, the file is gzipped, and only its text down to `end` is fetched. A copy that the
+    user put in the cache gets the same checks as a download.
     """
-    path = cache_folder() / "downloads" / (name or unquote(url).rsplit("/", 1)[1])
+    path = cached_path(url, name)
     path.parent.mkdir(parents=True, exist_ok=True)
     record = path.with_name(path.name + ".sha256")
     with FileLock(f"{path}.lock"):
         if not path.exists():
-            _fetch(url, path, sha256, end)
-        elif not sha256 and record.exists() and record.read_text().startswith(_hash(path)):
+            _fetch(url, path, sha256, end, head)
+        elif not sha256 and record.exists() and record.read_bytes()[:64] == _hash(path).encode():
             return path
         elif fault := _fault(path, sha256, end):
             raise InputError(f"{path} cannot be used: {fault}. Delete it to fetch it again.")
-        record.write_text(f"{_hash(path)}  {path.name}\n")
+        record.write_text(f"{_hash(path)}  {path.name}\n", encoding="utf-8")
     return path
 
 
-def _fetch(url: str, path: Path, sha256: str, end: str) -> None:
+@contextmanager
+def blaming(path: Path) -> Iterator[None]:
+    """Lay whatever goes wrong in reading a download to that file."""
+    try:
+        yield
+    except Unusable:
+        raise
+    except KeyError as error:
+        raise Unusable(path, f"It has no column {error}.") from error
+    except (ValueError, TypeError, AttributeError) as error:
+        raise Unusable(path, str(error)) from error
+
+
+@contextmanager
+def setting_aside() -> Iterator[None]:
+    """Move a download that proves unusable to `refused/`, so that the next run fetches it anew."""
+    try:
+        yield
+    except Unusable as error:
+        if error.path.parent == cache_folder() / "downloads" and error.path.exists():
+            target = cache_folder() / "refused" / error.path.name
+            target.parent.mkdir(exist_ok=True)
+            error.path.replace(target)
+            Path(f"{error.path}.sha256").unlink(missing_ok=True)
+            error.args = (f"{error} The file is now {target}",)
+        raise
+
+
+def _fetch(url: str, path: Path, sha256: str, end: str, head: bool) -> None:
     part = path.parent / "partial" / path.name
     part.parent.mkdir(exist_ok=True)
-    advice = f"Try again, or get it from {url} and save it as {path}"
-    for pause in PAUSES:
-        time.sleep(pause)
-        # Only a checksum can show that two pieces belong to the same version of a file.
-        if not sha256 and path.suffix not in (".gz", ".zip"):
-            part.unlink(missing_ok=True)
+    # Only a checksum can show that two pieces belong to the same version of a file.
+    resumable = bool(sha256) or path.suffix in (".gz", ".zip")
+    if not resumable:
+        part.unlink(missing_ok=True)
+    patience = Patience(url, path.name)
+    furthest = _size(part)
+    wrong_answers = 0
+    fault = "no host answers"
+    kind = InputError
+    while not network.offline:
+        asked = 0.0
         try:
-            _transfer(url, part)
+            if head:
+                _transfer_head(url, part, end)
+            else:
+                _transfer(url, part)
         except requests.HTTPError as error:
             status = error.response.status_code
             fault = f"the server answered {status}"
-            if status < 500 and status not in (408, 429):
+            asked = retry_after(error.response)
+            if status < 500 and status not in PASSING:
+                network.heard_from(url)
                 kind = NotFound if status == 404 else InputError
-                raise kind(f"Cannot download {path.name}: {fault}. {advice}") from error
-        except (requests.RequestException, HTTPError) as error:
-            if isinstance(error, ValueError) or isinstance(error.args[0], MaxRetryError):
-                raise InputError(f"Cannot download {path.name}: no connection. {advice}") from error
+                break
+        except requests.ConnectionError:
+            fault = "no connection"
+        except (requests.RequestException, HTTPError, EOFError) as error:
             fault = "the transfer broke off or timed out"
+            if isinstance(error, ValueError):
+                fault = f"the address is not valid ({error})"
+                break
         else:
+            network.heard_from(url)
             if not (fault := _fault(part, sha256, end)):
                 part.replace(path)
                 return
             part.unlink()
-    raise InputError(f"Cannot download {path.name} in {len(PAUSES)} attempts: {fault}. {advice}")
+            furthest = 0
+            wrong_answers += 1
+            if wrong_answers == WRONG_ANSWERS:
+                break
+        finally:
+            reached = _size(part)
+            if not resumable:
+                part.unlink(missing_ok=True)
+        if reached > furthest:
+            furthest = reached
+            patience.progressed()
+        if not patience.wait(fault, asked):
+            break
+    raise kind(
+        f"Cannot download {path.name}: {fault}. Try again, or get it from {url} and save it as "
+        f"{path}"
+    )
 
 
 def _transfer(url: str, part: Path) -> None:
-    start = part.stat().st_size if part.exists() else 0
+    start = _size(part)
     with request(url, start) as response:
         if start and response.status_code == 416:  # Nothing is left to send.
             return
@@ -102,6 +169,24 @@ def _transfer(url: str, part: Path) -> None:
                 bar.update(file.write(block))
 
 
+def _transfer_head(url: str, part: Path, end: str) -> None:
+    """Unpack as it arrives, and hang up at `end`: the rest may be tens of gigabytes."""
+    with request(url) as response:
+        response.raise_for_status()
+        with part.open("wb") as file, gzip.open(response.raw) as lines:
+            try:
+                for line in tqdm(lines, desc=part.name, unit=" lines", delay=1, leave=False):
+                    file.write(line)
+                    if line.startswith((end.encode(), b"^SAMPLE")):
+                        return
+            except (gzip.BadGzipFile, zlib.error):
+                return  # What was written lacks `end`, and so is refused.
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
 def _hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -109,6 +194,9 @@ def _hash(path: Path) -> str:
 
 def _fault(path: Path, sha256: str, end: str) -> str:
     """Why this is not the whole file, or nothing if it is."""
+    with path.open("rb") as file:
+        if file.read(1000).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            return "it is a web page, not the data"
     if sha256:
         return "" if _hash(path) == sha256 else "its checksum is not the catalogue's"
     try:
@@ -119,11 +207,15 @@ def _fault(path: Path, sha256: str, end: str) -> str:
             with zipfile.ZipFile(path) as archive:
                 return "the archive is damaged" if archive.testzip() else ""
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            head = tail = file.read(1 << 20)
+            start = tail = file.read(1 << 20)
             while block := file.read(1 << 20):
                 tail = tail[-100:] + block
     except Exception:  # Each library has its own errors for a file that is not of its kind.
         return f"it is not a whole {path.suffix} file"
-    if head.lstrip().startswith(b"<") or (path.suffix != ".gz" and not end and b"\t" not in head):
-        return "it is an error page, not a table"
-    return "" if tail.rstrip().endswith(end.encode()) else f"it does not end in `{end}`"
+    if end:
+        return "" if tail.rstrip().endswith(end.encode()) else f"it does not end in `{end}`"
+    if path.suffix == ".gz":
+        return ""
+    if b"\t" not in start:
+        return "it is not a table"
+    return "" if tail.endswith((b"\n", b"\r")) else "it stops in the middle of a line"

@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -13,16 +13,20 @@ import pandas as pd
 from tqdm import tqdm
 
 from oncorepro.cohort import Cohort
-from oncorepro.data.sources.download import download
-from oncorepro.errors import InputError
+from oncorepro.data.sources.download import Unusable, blaming, download
+from oncorepro.data.sources.side_tables import side_table
+from oncorepro.errors import InputError, some
 
 GDC = "https://gdc-hub.s3.us-east-1.amazonaws.com/download/"
 TOIL = "https://toil-xena-hub.s3.us-east-1.amazonaws.com/download/"
-CLINICAL = {
-    "ajcc_pathologic_stage.diagnoses": "stage",
-    "age_at_index.demographic": "age",
-    "gender.demographic": "sex",
-    "race.demographic": "race",
+PATIENT_TABLES = {
+    "clinical": {
+        "ajcc_pathologic_stage.diagnoses": "stage",
+        "age_at_index.demographic": "age",
+        "gender.demographic": "sex",
+        "race.demographic": "race",
+    },
+    "survival": {"OS.time": "os_days", "OS": "os_event"},
 }
 # The sample-type code of a TCGA barcode: primary tumour, primary blood cancer, normal tissue.
 GROUPS = {"01": "tumor", "03": "tumor", "11": "normal"}
@@ -30,67 +34,77 @@ GROUPS = {"01": "tumor", "03": "tumor", "11": "normal"}
 
 def load_gdc(project: str, entry: dict[str, Any]) -> Cohort:
     """Counts of one primary tumour and at most one normal for each patient: the first vial."""
+    patients, absent = _patients(project, entry)
+    symbols = _symbols(f"{GDC}gencode.v36.annotation.gtf.gene.probemap")
     path = download(f"{GDC}{project}.star_counts.tsv.gz")
-    names = pd.Index(sorted(_header(path)[1:]), name="sample")
-    samples = pd.DataFrame({"patient": names.str[:12], "group": names.str[13:15]}, names)
-    samples = samples.assign(group=samples["group"].map(GROUPS)).dropna().drop_duplicates()
-    samples = _with_clinical(samples, project)
-    counts = _by_symbol(path, samples.index, f"{GDC}gencode.v36.annotation.gtf.gene.probemap")
+    with blaming(path):
+        names = pd.Index(sorted(_header(path)[1:]), name="sample")
+        samples = pd.DataFrame({"patient": names.str[:12], "group": names.str[13:15]}, names)
+        samples = samples.assign(group=samples["group"].map(GROUPS)).dropna().drop_duplicates()
+        values, genes = _by_symbol(path, samples.index, symbols)
+    counts = pd.DataFrame(values.round(out=values).T, samples.index, genes, copy=False)
     note = (
         f"GDC STAR counts, GENCODE v36, recovered from Xena's log2(count + 1). {len(samples)} of "
-        f"{len(names)} samples: one primary tumour and at most one normal for each patient."
+        f"{len(names)} samples: one primary tumour and at most one normal for each patient.{absent}"
     )
-    return Cohort(project, counts.round(), samples, "counts", project, project, note=note)
+    return Cohort(project, counts, _join(samples, patients), "counts", project, project, note=note)
 
 
 def load_toil(accession: str, entry: dict[str, Any]) -> Cohort:
     """Every TCGA and GTEx sample of one primary site."""
-    table = _table(f"{TOIL}TcgaTargetGTEX_phenotype.txt.gz").set_index("sample")
+    patients, absent = _patients(entry["project"], entry)
+    samples = _toil_samples(entry["site"])
+    symbols = _symbols(f"{TOIL}probeMap%2Fgencode.v23.annotation.gene.probemap")
     path = download(f"{TOIL}TCGA-GTEx-TARGET-gene-exp-counts.deseq2-normalized.log2.gz")
-    table = table[(table["_primary_site"] == entry["site"]) & table.index.isin(_header(path))]
-    samples = pd.DataFrame(
-        {
-            "patient": table.index.str.extract(r"^(GTEX-\w+|TCGA-\w+-\w+)", expand=False),
-            "group": np.where(table["_sample_type"].str.contains("Normal"), "normal", "tumor"),
-            "source": table["_study"].replace("GTEX", "GTEx"),
-            "sample_type": table["_sample_type"],
-        },
-        table.index,
-    )
-    samples = _with_clinical(samples.sort_index(), entry["project"])
-    if "body_size" in entry:
-        sizes = _table(entry["body_size"]).reindex(columns=["sampleID", "weight", "height"])
-        bmi = (sizes["weight"] / (sizes["height"] / 100) ** 2).round(2)
-        samples["bmi"] = samples["patient"].map(bmi.groupby(sizes["sampleID"].str[:12]).first())
-    values = _by_symbol(
-        path, samples.index, f"{TOIL}probeMap%2Fgencode.v23.annotation.gene.probemap"
-    )
+    with blaming(path):
+        samples = samples[samples.index.isin(_header(path))]
+        values, genes = _by_symbol(path, samples.index, symbols)
+    values += 1
+    logged = pd.DataFrame(np.log2(values, out=values).T, samples.index, genes, copy=False)
     note = (
         "Toil RSEM counts, GENCODE v23, as log2(x + 1). Xena normalised all samples together "
         "with DESeq2, without labels. The GTEx normals come from other donors and another study."
     )
-    return Cohort(accession, np.log2(values + 1), samples, "log2", accession, accession, note=note)
+    samples = _join(samples, patients)
+    return Cohort(accession, logged, samples, "log2", accession, accession, note=note + absent)
 
 
-def read_columns(path: Path, samples: Iterable[str]) -> pd.DataFrame:
-    """These columns of a gzipped matrix. Only one whole line is ever in memory."""
-    samples, header = list(samples), _header(path)
+def _toil_samples(site: str) -> pd.DataFrame:
+    path = download(f"{TOIL}TcgaTargetGTEX_phenotype.txt.gz")
+    with blaming(path):
+        table = _table(path, ["sample", "_primary_site", "_sample_type", "_study"])
+        table = table[table["_primary_site"] == site].set_index("sample").sort_index()
+        normal = table["_sample_type"].str.contains("Normal")
+        if not normal.any():
+            raise InputError(f"It has no normal sample whose `_primary_site` is {site}.")
+    columns = {
+        "patient": table.index.str.extract(r"^(GTEX-\w+|TCGA-\w+-\w+)", expand=False),
+        "group": np.where(normal, "normal", "tumor"),
+        "source": table["_study"].replace("GTEX", "GTEx"),
+        "sample_type": table["_sample_type"],
+    }
+    return pd.DataFrame(columns, table.index)
+
+
+def read_blocks(path: Path, samples: Iterable[str]) -> Iterator[pd.DataFrame]:
+    """These columns of a gzipped matrix, some rows at a time. One whole line is in memory."""
+    names = list(samples)
+    header = _header(path)
     position = {name: k for k, name in enumerate(header)}
-    pick = itemgetter(0, *(position[name] for name in samples))
+    pick = itemgetter(0, *(position[name] for name in names))
 
     def narrow(line: bytes) -> bytes:
         fields = line.rstrip(b"\r\n").split(b"\t")
         if len(fields) != len(header):
-            raise InputError(f"{path} has a row of another length. Delete it to fetch it again.")
+            raise InputError(f"{path.name} has a row of another length.")
         return b"\t".join(pick(fields))
 
-    blocks = []
     with io.BufferedReader(gzip.open(path), 1 << 20) as file:
         file.readline()
         lines = map(narrow, tqdm(file, desc=path.name, unit=" genes", delay=2, leave=False))
-        while block := b"\n".join(islice(lines, 2000)):
-            blocks.append(pd.read_csv(io.BytesIO(block), sep="\t", header=None, index_col=0))
-    return pd.concat(blocks).set_axis(samples, axis=1).rename_axis(None)
+        while text := b"\n".join(islice(lines, 2000)):
+            block = pd.read_csv(io.BytesIO(text), sep="\t", header=None, index_col=0)
+            yield block.set_axis(names, axis=1).rename_axis(None)
 
 
 def _header(path: Path) -> list[str]:
@@ -100,35 +114,85 @@ def _header(path: Path) -> list[str]:
         return ["", *names[-file.readline().count("\t") :]]
 
 
-def _table(url: str) -> pd.DataFrame:
+def _table(path: Path, needed: Iterable[str]) -> pd.DataFrame:
     encoding = "latin-1"  # The Toil phenotypes need it, and the columns used elsewhere are ASCII.
-    return pd.read_csv(download(url), sep="\t", encoding=encoding, low_memory=False)
+    table = pd.read_csv(path, sep="\t", encoding=encoding, low_memory=False)
+    for name in needed:
+        if name not in table or table[name].isna().all():
+            raise Unusable(path, f"It has no values under `{name}`. It has {some(table, 8)}.")
+    return table
 
 
-def _by_symbol(path: Path, samples: pd.Index, probemap: str) -> pd.DataFrame:
-    """Samples by genes, with log2(x + 1) undone, and the ids of one symbol summed."""
+def _symbols(probemap: str) -> pd.Series:
+    path = download(probemap)
+    with blaming(path):
+        return _table(path, ["id", "gene"]).dropna(subset="gene").groupby("id")["gene"].first()
+
+
+def _by_symbol(path: Path, samples: pd.Index, symbols: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Genes by samples, with log2(x + 1) undone and the ids of one symbol summed; and the genes.
+
+    Each block goes straight into one array, so the matrix is held once.
+    """
     if samples.empty:
-        raise InputError(f"{path} holds none of the samples that were asked for.")
-    symbols = _table(probemap).drop_duplicates("id").set_index("id")["gene"]
-    values = np.exp2(read_columns(path, samples)) - 1
-    values.index = genes = values.index.map(symbols)
-    if genes.notna().mean() < 0.9:
-        raise InputError(f"Over a tenth of the ids in {path} are not in {probemap}.")
-    # Grouping every row would take several times the memory of the matrix.
-    sums = values[genes.duplicated(keep=False)].groupby(level=0).sum(min_count=1)
-    values = values[genes.notna() & ~genes.duplicated()].T.set_axis(samples)
-    values.loc[:, sums.index] = sums.to_numpy().T
-    return values
+        raise InputError("It holds none of the samples that were asked for.")
+    values = np.empty((symbols.nunique(), len(samples)))
+    rows: dict[str, int] = {}
+    known = []
+    for block in read_blocks(path, samples):
+        genes = block.index.map(symbols)
+        known.append(genes.notna())
+        linear = np.exp2(block.to_numpy(float)[genes.notna()]) - 1
+        for gene, row in zip(genes.dropna(), linear, strict=True):
+            if gene in rows:
+                both = np.array([values[rows[gene]], row])
+                row = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
+            values[rows.setdefault(gene, len(rows))] = row
+    if np.concatenate(known).mean() < 0.9:
+        raise InputError("Over a tenth of its ids are not in Xena's map of genes.")
+    return values[: len(rows)], list(rows)
 
 
-def _with_clinical(samples: pd.DataFrame, project: str) -> pd.DataFrame:
-    """Add each patient's clinical data and survival. Only a tumour has a stage."""
-    for kind, names in (
-        ("clinical", CLINICAL),
-        ("survival", {"OS.time": "os_days", "OS": "os_event"}),
-    ):
-        table = _table(f"{GDC}{project}.{kind}.tsv.gz")
-        columns = table.reindex(columns=list(names)).rename(columns=names)
-        columns = columns.mask(columns.isin(["not reported", "Not Reported", "Unknown"]))
-        samples = samples.join(columns.groupby(table["sample"].str[:12]).first(), on="patient")
-    return samples.assign(stage=samples["stage"].where(samples["group"] == "tumor"))
+def _patients(project: str, entry: dict[str, Any]) -> tuple[pd.DataFrame, str]:
+    """Clinical data, survival and body size by patient; and a note of what the project lacks.
+
+    A catalogued project must have every column. Another may have no stage, as gliomas do not.
+    """
+    without = entry.get("without", [])
+    tables = [pd.DataFrame(index=pd.Index([], dtype=object))]
+    absent = []
+    for kind, names in PATIENT_TABLES.items():
+        if kind in without:
+            continue
+        with side_table(kind):
+            path = download(f"{GDC}{project}.{kind}.tsv.gz")
+            with blaming(path):
+                strict = kind == "survival" or "title" in entry
+                table = _table(path, ["sample", *names] if strict else ["sample"])
+                absent += [f"`{name}`" for name in names if name not in table]
+                columns = table.filter(list(names)).rename(columns=names)
+                columns = columns.mask(columns.isin(["not reported", "Not Reported", "Unknown"]))
+                tables.append(columns.groupby(_barcodes(table["sample"])).first())
+    if "body_size" in entry and "body_size" not in without:
+        with side_table("body_size"):
+            path = download(entry["body_size"])
+            with blaming(path):
+                sizes = _table(path, ["sampleID", "weight", "height"])
+                bmi = (sizes["weight"] / (sizes["height"] / 100) ** 2).round(2)
+                tables.append(bmi.groupby(_barcodes(sizes["sampleID"])).first().to_frame("bmi"))
+    note = f" The clinical table has no {' and no '.join(absent)}." if absent else ""
+    return pd.concat(tables, axis=1), note
+
+
+def _barcodes(samples: pd.Series) -> pd.Series:
+    if not samples.str.match(r"TCGA-\w\w-\w{4}").any():
+        raise InputError(f"Its `{samples.name}` holds no TCGA barcodes.")
+    return samples.str[:12]
+
+
+def _join(samples: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
+    """Give each sample its patient's values. Only a tumour has a stage."""
+    samples = samples.join(patients, on="patient")
+    if "stage" in samples:
+        samples["stage"] = samples["stage"].where(samples["group"] == "tumor")
+    return samples
