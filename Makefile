@@ -48,7 +48,7 @@ wheels: $(READY)
 	$(BIN)/pip install --quiet uv
 	for system in x86_64-manylinux_2_28 aarch64-apple-darwin x86_64-pc-windows-msvc; do \
 		for python in 3.11 3.12 3.13 3.14; do \
-			MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile requirements.lock --quiet --no-deps \
+			MACOSX_DEPLOYMENT_TARGET=13.0 $(BIN)/uv pip compile requirements.lock --quiet --no-deps \
 				--only-binary :all: --no-binary autograd-gamma \
 				--python-platform $$system --python-version $$python >/dev/null || exit 1; \
 		done; \

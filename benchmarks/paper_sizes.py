@@ -22,6 +22,8 @@ from benchmarks.loopback import serve
 from benchmarks.stand_ins import StandIns
 
 ONCOREPRO = [sys.executable, "-c", "from oncorepro.cli import main; main()"]
+FETCH_GB = 2
+BOOK_GB = 5  # So that it fits a machine of 8.
 
 
 def resident(root: psutil.Process) -> int:
@@ -62,9 +64,12 @@ def check(folder: Path, options: argparse.Namespace) -> list[dict]:
     build = ["build", "--data", "paper", "--out", str(folder / "build")]
     build += [word for name in options.chapter for word in ("--chapter", name)]
     build += ["-p", "effort", options.effort] if options.effort else []
-    steps = [("toil", ["data", "fetch", "TOIL-COLON"], 2), ("fetch", ["data", "fetch", "paper"], 8)]
-    steps = [] if options.chapter and not options.fetch_only else steps
-    steps += [] if options.fetch_only else [("book", build, 8)]
+    steps = []
+    if options.fetch_only or not options.chapter:
+        steps.append(("toil", ["data", "fetch", "TOIL-COLON"], FETCH_GB))
+        steps.append(("fetch", ["data", "fetch", "paper"], FETCH_GB))
+    if not options.fetch_only:
+        steps.append(("book", build, BOOK_GB))
     with serve(folder / "hosts") as server:
         settings = {
             "ONCOREPRO_MIRROR": server.address,

@@ -73,7 +73,7 @@ def _run(
     stop: Event,
 ) -> None:
     stamp, last = fingerprint(chapter, values), out / STATE / "fingerprint"
-    if not os.environ.get("CI") and last.exists() and last.read_text() == stamp:
+    if not os.environ.get("CI") and last.exists() and last.read_text("utf-8") == stamp:
         print(f"{chapter.name}: up to date", file=sys.stderr)
         return
     with staged(out, "run") as stage:
@@ -81,8 +81,8 @@ def _run(
         results = read_results(stage / "results.json")
         if chapter.paper and (empty := gaps(results)):
             raise RunError(f"{chapter.name} gives no value and no reason for: {', '.join(empty)}")
-        (stage / STATE / "fingerprint").write_text(stamp)
-        (stage / STATE / "edition").write_text(edition)
+        (stage / STATE / "fingerprint").write_text(stamp, "utf-8")
+        (stage / STATE / "edition").write_text(edition, "utf-8")
 
 
 def build_site(out: Path, recorded: bool = False, not_run: Collection[str] = ()) -> None:
@@ -93,7 +93,7 @@ def build_site(out: Path, recorded: bool = False, not_run: Collection[str] = ())
     """
     labels = {name: out / "results" / name / STATE / "edition" for name in chapter_names()}
     runs = {
-        name: (label.parents[1], label.read_text())
+        name: (label.parents[1], label.read_text("utf-8"))
         for name, label in labels.items()
         if label.exists() and not recorded and name not in not_run
     }

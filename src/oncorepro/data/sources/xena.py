@@ -2,7 +2,8 @@
 
 import gzip
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
+from contextlib import closing
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -39,7 +40,8 @@ def load_gdc(project: str, entry: dict[str, Any]) -> Cohort:
     path = download(f"{GDC}{project}.star_counts.tsv.gz")
     with blaming(path):
         names = pd.Index(sorted(_header(path)[1:]), name="sample")
-        samples = pd.DataFrame({"patient": names.str[:12], "group": names.str[13:15]}, names)
+        barcodes = names.to_series()
+        samples = pd.DataFrame({"patient": _barcodes(barcodes), "group": barcodes.str[13:15]})
         samples = samples.assign(group=samples["group"].map(GROUPS)).dropna().drop_duplicates()
         values, genes = _by_symbol(path, samples.index, symbols)
     counts = pd.DataFrame(values.round(out=values).T, samples.index, genes, copy=False)
@@ -86,7 +88,7 @@ def _toil_samples(site: str) -> pd.DataFrame:
     return pd.DataFrame(columns, table.index)
 
 
-def read_blocks(path: Path, samples: Iterable[str]) -> Iterator[pd.DataFrame]:
+def read_blocks(path: Path, samples: Iterable[str]) -> Generator[pd.DataFrame, None, None]:
     """These columns of a gzipped matrix, some rows at a time. One whole line is in memory."""
     names = list(samples)
     header = _header(path)
@@ -139,15 +141,16 @@ def _by_symbol(path: Path, samples: pd.Index, symbols: pd.Series) -> tuple[np.nd
     values = np.empty((symbols.nunique(), len(samples)))
     rows: dict[str, int] = {}
     known = []
-    for block in read_blocks(path, samples):
-        genes = block.index.map(symbols)
-        known.append(genes.notna())
-        linear = np.exp2(block.to_numpy(float)[genes.notna()]) - 1
-        for gene, row in zip(genes.dropna(), linear, strict=True):
-            if gene in rows:
-                both = np.array([values[rows[gene]], row])
-                row = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
-            values[rows.setdefault(gene, len(rows))] = row
+    with closing(read_blocks(path, samples)) as blocks:  # Windows cannot move an open file.
+        for block in blocks:
+            genes = block.index.map(symbols)
+            known.append(genes.notna())
+            linear = np.exp2(block.to_numpy(float)[genes.notna()]) - 1
+            for gene, row in zip(genes.dropna(), linear, strict=True):
+                if gene in rows:
+                    both = np.array([values[rows[gene]], row])
+                    row = np.where(np.isnan(both).all(axis=0), np.nan, np.nansum(both, axis=0))
+                values[rows.setdefault(gene, len(rows))] = row
     if np.concatenate(known).mean() < 0.9:
         raise InputError("Over a tenth of its ids are not in Xena's map of genes.")
     return values[: len(rows)], list(rows)
@@ -186,12 +189,14 @@ def _patients(project: str, entry: dict[str, Any]) -> tuple[pd.DataFrame, str]:
 
 def _barcodes(samples: pd.Series) -> pd.Series:
     if not samples.str.match(r"TCGA-\w\w-\w{4}").any():
-        raise InputError(f"Its `{samples.name}` holds no TCGA barcodes.")
+        raise InputError(f"Its samples have no TCGA barcodes, but {some(samples, 3)}.")
     return samples.str[:12]
 
 
 def _join(samples: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     """Give each sample its patient's values. Only a tumour has a stage."""
+    if len(patients) and not samples["patient"].isin(patients.index).any():
+        raise InputError("No patient of the matrix is in the clinical or survival table.")
     samples = samples.join(patients, on="patient")
     if "stage" in samples:
         samples["stage"] = samples["stage"].where(samples["group"] == "tumor")
