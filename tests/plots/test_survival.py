@@ -17,3 +17,10 @@ def test_forest_draws_an_endless_interval():
     table = pd.DataFrame({"hr": [2, 1e9], "low": [1, 0], "high": [4, float("inf")], "p": [0.05, 1]})
     ax = forest(table, ax=Figure().subplots())
     assert ax.get_xscale() == "log" and ax.get_xlim()[1] < 1000
+
+
+def test_any_endpoint_is_drawn_under_its_own_name():
+    y = pd.DataFrame({"rfs_years": [0.25, 1, 2, 2.5], "rfs_event": [1, 0, 1, 0]})
+    ax = survival_curves(y, pd.Series(["high"] * 4), ax=Figure().subplots(), label="Relapse-free")
+    assert [text.get_text() for text in ax.texts] == ["4", "3", "2"]
+    assert ax.get_ylabel() == "Relapse-free"
