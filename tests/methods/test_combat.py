@@ -3,6 +3,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from pandas.testing import assert_frame_equal
 
 from oncorepro.cohort import Cohort
@@ -73,3 +75,23 @@ def test_merge_keeps_common_genes_and_tells_namesakes_apart():
     assert merged.samples["batch"].tolist() == ["a", "a", "b", "b"]
     with pytest.raises(InputError, match="No gene"):
         merge([a, Cohort("c", b.expression[["C"]], samples, "log2")])
+
+
+def test_adapt_allows_for_another_mix_of_classes():
+    random = np.random.default_rng(0)
+    old_y = np.repeat([0, 1], [30, 270])
+    new_y = np.repeat([0, 1], [60, 20])
+    old = pd.DataFrame(random.normal(size=(300, 20)) + 3 * old_y[:, None])
+    new = pd.DataFrame(random.normal(size=(80, 20)) + 3 * new_y[:, None])
+    combat = ComBat(pd.Series("a", old.index))
+    assert (combat.fit(old, old_y).adapt(2 * new + 5) - new).abs().mean(axis=None) < 0.3
+    assert (combat.fit(old).adapt(2 * new + 5) - new).abs().mean(axis=None) > 1
+
+
+def test_combat_follows_a_scaler():
+    pipeline = make_pipeline(StandardScaler(), ComBat(SAMPLES["batch"]))
+    from_array = np.asarray(pipeline.fit_transform(X))
+    with pytest.raises(InputError, match="set_output"):
+        pipeline.transform(X.iloc[:5])
+    pipeline.set_output(transform="pandas").fit(X)
+    np.testing.assert_allclose(pipeline.transform(X.iloc[:5]), from_array[:5])

@@ -11,8 +11,11 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError
+from oncorepro.methods.adaptation import mix_weights
+from oncorepro.methods.ranking import fisher_score
 
 TOLERANCE = 1e-4  # where sva::ComBat stops its iteration
+KEPT_MARKERS = 500  # Training genes that `adapt` remembers; a new cohort may lack most of them.
 
 
 def merge(cohorts: Sequence[Cohort]) -> Cohort:
@@ -50,14 +53,23 @@ def _tagged(cohort: Cohort) -> pd.DataFrame:
 class ComBat(TransformerMixin, BaseEstimator):
     """Parametric ComBat, whose `fit_transform` equals `sva::ComBat`.
 
-    `batches` names the batch of each sample, and is looked up by the index of `X`; it may list
-    more samples than one call uses. `transform` is frozen: it corrects new samples of known
-    batches, each on its own. `adapt` corrects a new cohort by that cohort's own values.
+    `transform` is frozen: it corrects new samples of known batches, each on its own. `adapt`
+    corrects a new cohort by that cohort's own values. Genes that are constant within a batch pass
+    through unchanged, and are listed in `set_aside_`.
 
-    Labels given to `fit` serve only to refuse a batch of one class, unless `keep_outcome` makes
-    them a covariate. That writes each sample's label into what `fit_transform` returns, so it
-    has no place before a cross-validation. Genes that are constant within a batch pass through
-    unchanged, and are listed in `set_aside_`.
+    Parameters
+    ----------
+    batches
+        The batch of each sample. It is looked up by the index of `X`, and may list more samples
+        than one call uses. An array has no index, so it must hold all of them, in order.
+    keep_outcome
+        Makes the labels a covariate. That writes each sample's label into what `fit_transform`
+        returns, so it has no place before a cross-validation. Otherwise, labels given to `fit`
+        only refuse a batch of one class, and let `adapt` allow for another mix of two.
+
+    Examples
+    --------
+    >>> model = make_pipeline(ComBat(cohort.samples["batch"]), FisherSelector(10), logistic())
     """
 
     def __init__(self, batches: pd.Series, keep_outcome: bool = False) -> None:
@@ -65,9 +77,11 @@ class ComBat(TransformerMixin, BaseEstimator):
         self.keep_outcome = keep_outcome
 
     def fit(self, X: pd.DataFrame, y: ArrayLike | None = None) -> Self:
+        X = self._table(X)
         rows = self._rows(X)
         _check_batches(rows, y)
-        values, self.feature_names_in_ = _values(X, X.columns), X.columns
+        values = _values(X, X.columns)
+        self.feature_names_in_ = X.columns
         self.effect_ = np.zeros(X.shape[1])
         varies = np.all([np.ptp(values[r], axis=0) > 0 for r in rows.values() if len(r) > 1], 0)
         if self.keep_outcome:
@@ -78,15 +92,24 @@ class ComBat(TransformerMixin, BaseEstimator):
         moments = {batch: _moments(values[r]) for batch, r in rows.items()}
         self.mean_ = values.mean(axis=0)
         self.deviation_ = np.sqrt(sum(squares for _, _, squares in moments.values()) / len(X))
-        self.varies_, self.set_aside_ = varies, X.columns[~varies].tolist()
+        self.varies_ = varies
+        self.set_aside_ = X.columns[~varies].tolist()
         mean_only = min(map(len, rows.values())) == 1
         self.maps_ = {
             batch: self._map(*own, varies & (len(rows) > 1), mean_only)
             for batch, own in moments.items()
         }
+        self.markers_ = pd.DataFrame()
+        self.labels_ = pd.Series(np.asarray(y) if np.ndim(y) == 1 else np.nan, X.index)
+        sizes = self.labels_.value_counts()
+        if len(sizes) == 2 and sizes.min() > 1 and not self.keep_outcome:
+            corrected = self.transform(X)
+            best = fisher_score(corrected, self.labels_).nlargest(KEPT_MARKERS)
+            self.markers_ = corrected[best.index]
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        X = self._table(X)
         values = _values(X, self.feature_names_in_)
         corrected = np.empty_like(values)
         for batch, rows in self._rows(X).items():
@@ -101,24 +124,40 @@ class ComBat(TransformerMixin, BaseEstimator):
         if not self.keep_outcome:
             return self.transform(X)
         kept = np.outer(_outcome(y), self.effect_)
-        return self.transform(X - kept) + kept
+        return self.transform(self._table(X) - kept) + kept
 
     def adapt(self, X: pd.DataFrame) -> pd.DataFrame:
         """Map a new cohort onto the training estimates, without its labels.
 
-        It may measure only some of the genes. It must have a like mix of classes.
+        It may measure only some of the genes. If `fit` had two classes, it may hold another mix
+        of them; if not, a like mix is assumed.
         """
         if self.keep_outcome:
             raise InputError("A new cohort has no labels to keep: fit without `keep_outcome`.")
         if len(X) < 3:
             raise InputError(f"Adapting to a cohort needs at least 3 samples, not {len(X)}.")
         values = X.reindex(columns=self.feature_names_in_).to_numpy(dtype=float)
-        slope, offset = self._map(*_moments(values), self.varies_ & (np.ptp(values, axis=0) > 0))
+        weights = np.ones(len(X))
+        if (X.reindex(columns=self.markers_.columns).std(skipna=False) > 0).any():
+            weights = mix_weights(X, self.markers_, self.labels_).to_numpy()
+        mean = np.average(values, axis=0, weights=weights)
+        squares = len(X) * np.average((values - mean) ** 2, axis=0, weights=weights)
+        slope, offset = self._map(len(X), mean, squares, self.varies_ & (np.ptp(values, 0) > 0))
         adapted = pd.DataFrame(values * slope + offset, X.index, self.feature_names_in_)
         return adapted.dropna(axis=1)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         return self.feature_names_in_.to_numpy()
+
+    def _table(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+        if isinstance(X, pd.DataFrame):
+            return X
+        if len(X) != len(self.batches):
+            raise InputError(
+                "ComBat finds a sample's batch by its name, which an array lacks. Call "
+                '`set_output(transform="pandas")` on the pipeline, or put ComBat first.'
+            )
+        return pd.DataFrame(X, self.batches.index)
 
     def _of(self, X: pd.DataFrame) -> np.ndarray:
         batches = self.batches.reindex(X.index)

@@ -60,25 +60,36 @@ def trait_hubs(
     shrinks as the power grows, so the default is the value that a tenth of the module's pairs
     reach. Summed overlap breaks ties in degree. A sign that no module has gives no entry.
     """
+    leading = trait_modules(modules, trait)
+    return [module_hubs(x, modules, name, r, top, threshold) for name, r in leading.items()]
+
+
+def trait_modules(modules: wgcna.Modules, trait: pd.Series) -> dict[str, float]:
+    """The module that rises most with a trait and the one that falls most, with Pearson's r."""
+    r = wgcna.module_traits(modules.eigengenes, _numeric(trait).to_frame())[0].iloc[:, 0]
+    return r[r > 0].nlargest(1).to_dict() | r[r < 0].nsmallest(1).to_dict()
+
+
+def module_hubs(
+    x: pd.DataFrame, modules: wgcna.Modules, name: str, r: float, top: float, cut: float | None
+) -> Hubs:
+    """The hubs of one module, as `trait_hubs` defines them. They do not depend on the trait."""
     if not 0 < top <= 1:
         raise InputError(f"`top` is {top}; give a share above 0 and up to 1, such as 0.1.")
-    r = wgcna.module_traits(modules.eigengenes, _numeric(trait).to_frame())[0].iloc[:, 0]
-    x, found = x.loc[modules.eigengenes.index, modules.colors.index], []
-    for module in [*r[r > 0].nlargest(1).index, *r[r < 0].nsmallest(1).index]:
-        genes = x.columns[modules.colors == module]
-        overlap = topological_overlap(x, modules.power, genes)
-        cut = threshold
-        if cut is None:
-            pairs = squareform(overlap, checks=False)
-            cut = float(np.quantile(pairs, 1 - EDGE_SHARE, overwrite_input=True))
-        degree = np.array([(row >= cut).sum() for row in overlap]) - (cut <= 0)
-        order = np.lexsort((-overlap.sum(axis=1), -degree))
-        best = order[: max(1, round(top * len(genes)))]
-        a, b = (best[k] for k in np.nonzero(np.triu(overlap[np.ix_(best, best)] >= cut, 1)))
-        edges = pd.DataFrame({"source": genes[a], "target": genes[b], "weight": overlap[a, b]})
-        ranked = pd.Series(degree[order], genes[order], name="degree")
-        found.append(Hubs(module, float(r[module]), cut, ranked, list(genes[best]), edges))
-    return found
+    x = x.loc[modules.eigengenes.index, modules.colors.index]
+    genes = x.columns[modules.colors == name]
+    overlap = topological_overlap(x, modules.power, genes)
+    if cut is None:
+        pairs = squareform(overlap, checks=False)
+        cut = float(np.quantile(pairs, 1 - EDGE_SHARE, overwrite_input=True))
+    degree = np.array([(row >= cut).sum() for row in overlap]) - (cut <= 0)
+    order = np.lexsort((-overlap.sum(axis=1), -degree))
+    best = order[: max(1, round(top * len(genes)))]
+    source, target = best[np.argwhere(np.triu(overlap[np.ix_(best, best)] >= cut, 1)).T]
+    weight = overlap[source, target]
+    edges = pd.DataFrame({"source": genes[source], "target": genes[target], "weight": weight})
+    ranked = pd.Series(degree[order], genes[order], name="degree")
+    return Hubs(name, r, cut, ranked, list(genes[best]), edges)
 
 
 class HubGenes(SelectorMixin, BaseEstimator):
@@ -86,6 +97,29 @@ class HubGenes(SelectorMixin, BaseEstimator):
 
     `y` is two classes, stages or numbers. Time grows with the cube of `max_genes`. If the genes
     form no module, none is selected.
+
+    Parameters
+    ----------
+    max_genes
+        The network takes the genes that vary most, up to this many.
+    height
+        Where to cut the tree of samples. By default, a rule that drops only small, far branches.
+    power, r2
+        The soft power. By default, the lowest whose scale-free fit reaches `r2`.
+    min_size, merge
+        The genes in the smallest module, and the distance under which two modules join.
+    top, threshold
+        The share of a module that counts as hubs, and the topological overlap that makes an edge.
+        By default, a tenth of a module's pairs are edges.
+
+    Attributes
+    ----------
+    samples_, soft_threshold_, modules_, hubs_
+        The tree of samples, the fit at each power, the modules, and the hubs of the leading two.
+
+    Examples
+    --------
+    >>> HubGenes(max_genes=5000).fit(cohort.log2(), cohort.labels).get_feature_names_out()
     """
 
     def __init__(
@@ -97,6 +131,7 @@ class HubGenes(SelectorMixin, BaseEstimator):
         merge: float = 0.2,
         top: float = 0.1,
         threshold: float | None = None,
+        r2: float = 0.85,
     ) -> None:
         self.max_genes = max_genes
         self.height = height
@@ -105,6 +140,7 @@ class HubGenes(SelectorMixin, BaseEstimator):
         self.merge = merge
         self.top = top
         self.threshold = threshold
+        self.r2 = r2
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x = pd.DataFrame(validate_data(self, X, ensure_all_finite="allow-nan"))
@@ -118,7 +154,7 @@ class HubGenes(SelectorMixin, BaseEstimator):
         self.samples_ = sample_tree(x, classes, self.height)
         x = wgcna.variable_genes(x[self.samples_.kept], self.max_genes)
         self.soft_threshold_ = wgcna.soft_threshold(x)
-        fitted = wgcna.fitted_power(self.soft_threshold_, len(x))
+        fitted = wgcna.fitted_power(self.soft_threshold_, len(x), self.r2)
         power = fitted if self.power is None else self.power
         self.modules_ = wgcna.find_modules(x, power, self.min_size, self.merge)
         self.hubs_ = trait_hubs(x, self.modules_, trait, self.top, self.threshold)

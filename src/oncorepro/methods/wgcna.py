@@ -95,7 +95,21 @@ def _merge_close(z: np.ndarray, labels: np.ndarray, height: float) -> np.ndarray
 def find_modules(x: pd.DataFrame, power: float, min_size: int = 30, merge: float = 0.2) -> Modules:
     """Cluster genes by topological overlap, cut the tree, and merge modules that run alike.
 
-    `merge` is the distance (one minus the correlation of eigengenes) under which they join.
+    Parameters
+    ----------
+    x
+        Samples by genes, on the log2 scale, with no gap and no constant gene.
+    power
+        The soft power, to which absolute correlations are raised.
+    min_size
+        The genes in the smallest module.
+    merge
+        The distance (one minus the correlation of eigengenes) under which modules join.
+
+    Returns
+    -------
+    Modules
+        Each gene's module in `colors`, and each module's first component in `eigengenes`.
     """
     if min_size < 2 or not 0 <= merge < 1:
         raise InputError("`min_size` must be 2 or more, and `merge` from 0 to under 1.")
