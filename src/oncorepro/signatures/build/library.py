@@ -47,7 +47,8 @@ class Library(BaseEstimator):
 
     After `fit`, `genes_` are those that passed the screen, `coefficients_` has a row for each of
     the `candidates()` (for one standard deviation of each gene; zero where it is not linear),
-    and `failures_` names the pipelines that gave no model.
+    `sizes_` counts the genes that each uses, and `failures_` names the pipelines that gave no
+    model.
     """
 
     def __init__(
@@ -140,6 +141,9 @@ class Library(BaseEstimator):
                 blocks.append(block)
                 filled += len(block)
         self.coefficients_ = np.vstack(blocks)
+        self.sizes_ = np.count_nonzero(np.nan_to_num(self.coefficients_), axis=1)
+        for places, genes, _ in self.scorers_:
+            self.sizes_[places] = len(genes)
 
     def _learn(self, learner: Learner, x: np.ndarray, loss: Loss) -> Any:
         model = learner.fit(x, loss, np.array(learner.settings), self.seed)

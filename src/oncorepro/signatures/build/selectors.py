@@ -31,7 +31,7 @@ def screen(x: np.ndarray, loss: Loss, rows: np.ndarray, straight: int, bent: int
     bend = np.empty(x.shape[1])
     for start in range(0, x.shape[1], BLOCK):
         genes = slice(start, start + BLOCK)
-        block = x[:, genes] - x[0, genes]  # A constant gene is now exactly zero.
+        block = np.subtract(x[:, genes], x[0, genes], dtype=float)  # A constant gene becomes 0.
         trend[genes] = _score_test(block, residual)
         bend[genes] = _score_test(np.abs(block, out=block), residual)
     first = _best_first(trend)[:straight]
