@@ -1,19 +1,55 @@
 """The one container that every reader gives and every chapter takes."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 import pandas as pd
 
-from oncorepro.errors import InputError
+from oncorepro.errors import InputError, some
 
 Scale = Literal["counts", "linear", "log2"]
 STAGES = ("I", "II", "III", "IV")
 POSITIVE = ("tumor", "resistant")
+GROUPS = ("tumor", "normal", "resistant", "sensitive")
+CHOSEN_COUNTS = (
+    "These are counts of chosen genes. Taken per million of each other, a raised gene can come out "
+    "lowered. Give the whole matrix, or each sample's total reads in a `library_size` column of "
+    "the sheet, or normalised values with --scale linear."
+)
+TUMOR = r"tumou?r(s|al|ous)?|cancer(s|ous)?|malignant|neoplas(m|tic)|(adeno)?carcinoma"
+# Words that say where a sample is from, and nothing of what it is.
+NEUTRAL = (
+    r"tissues?|samples?|solid|human|cells?|lines?|mucosa|epithelium|biopsy|blood|derived|of|to|the"
+    r"|paired|matched|gastric|stomach|colon(ic)?|colorectal|rect(al|um)|lung|breast|liver|kidney"
+    r"|renal|prostate|ovar(y|ian)|pancrea(s|tic)|brain|skin|bladder|thyroid|o?esophag(us|eal)"
+    r"|hepatocellular|peripheral|bone|marrow|additional|new"
+)
+# Each pattern is for a whole name, less its neutral words.
+GROUP_NAMES = {
+    "tumor": rf"t|((primary|metastatic|recurrent|invasive|malignant) )?({TUMOR})( primary)?"
+    r"|primary|metasta(tic|sis)|recurren(t|ce)",
+    "normal": rf"n|(({TUMOR}) )?(adjacent )?(normal|adjacent)( adjacent)?( ({TUMOR}))?"
+    rf"|((normal|healthy) )?controls?|healthy|(adjacent )?(non?|para|peri) ?({TUMOR})",
+    "resistant": r"((?!no[nt]? )\w*(platin|platinum|drug|chemo|taxel|inib|mab) ?)?resistant"
+    r"|(in|non ?|not )sensitive",
+    "sensitive": r"((?!no[nt]? )\w*(platin|platinum|drug|chemo|taxel|inib|mab) ?)?sensitive"
+    r"|(non ?|not )resistant",
+}
+
+
+def group_of(name: object) -> str | None:
+    """Which of `GROUPS` a name such as `Solid Tissue Normal` means, if all its words are known."""
+    words = re.findall(r"[^\W_]+|[+?]|-$", str(name).lower())
+    telling = " ".join(word for word in words if not re.fullmatch(NEUTRAL, word))
+    for group, pattern in GROUP_NAMES.items():
+        if re.fullmatch(pattern, telling):
+            return group
+    return None
 
 
 def log2(values: pd.DataFrame, scale: Scale) -> pd.DataFrame:
@@ -33,10 +69,33 @@ def stage_number(samples: pd.DataFrame) -> pd.Series:
 class Cohort:
     """Expression (samples by genes), a table of the same samples, and where both came from.
 
-    The sample table may hold `patient`, `group` (tumor/normal or resistant/sensitive), `stage`
-    (I to IV), `batch`, `tissue`, `resistance`, `age`, `sex`, `os_event` (0 or 1), `os_months`,
-    and any other column. `note` is the caveat that a page must show, `notes` is what the reader
-    did to the files, and `truth` is what the simulator planted.
+    Parameters
+    ----------
+    name
+        What reports call the cohort.
+    expression
+        A row for each sample and a column for each gene.
+    samples
+        A row for each sample. It may hold `patient`, `group` (tumor/normal, resistant/sensitive,
+        or other classes), `stage` (I to IV), `batch`, `tissue`, `resistance`, `age`, `sex`, any
+        endpoint as `os_event` (0 or 1) with `os_months`, and any other column.
+    scale
+        `counts`, `linear` or `log2`.
+    genes
+        `subset` if the matrix holds only chosen genes.
+    note, notes
+        The caveat that a page must show, and what the reader did to the files.
+    truth
+        What the simulator planted.
+    unmatched
+        How many samples were left out for being in only one of the files.
+    partial
+        Whether this is only a part of what `accession` names.
+
+    Examples
+    --------
+    >>> cohort = Cohort("ours", expression, samples, "log2")
+    >>> cohort.tumors().log2()
     """
 
     name: str
@@ -50,10 +109,20 @@ class Cohort:
     notes: tuple[str, ...] = ()
     simulated: bool = False
     truth: dict[str, Any] = field(default_factory=dict)
+    unmatched: int = 0
+    partial: bool = False
 
     def __post_init__(self) -> None:
         if not self.expression.index.equals(self.samples.index):
             raise InputError(f"{self.name}: the matrix and the sample table list other samples.")
+        if self.scale not in get_args(Scale):
+            raise InputError(f"{self.name}: the scale must be one of {some(get_args(Scale))}.")
+        if "group" in self.samples:
+            given = self.samples["group"]
+            meant = {name: group_of(name) for name in given.dropna().unique()}
+            if all(meant.values()) and not set(meant) <= set(GROUPS):
+                table = self.samples.assign(group=given.astype(object).map(meant))
+                object.__setattr__(self, "samples", table)
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -70,9 +139,22 @@ class Cohort:
         table = self.samples.loc[samples]
         return replace(self, expression=self.expression.loc[table.index], samples=table)
 
+    def select(self, genes: Iterable[str]) -> Self:
+        """The cohort cut down to some genes. Counts keep their `library_size`."""
+        self.check_counts()
+        table = self.samples
+        if self.scale == "counts" and self.genes == "all":
+            totals = np.nansum(self.expression.to_numpy(), axis=1)
+            table = table.assign(library_size=totals)
+        return replace(self, expression=self.expression[list(genes)], samples=table, genes="subset")
+
     def tumors(self) -> Self:
         """Every sample that is not marked as normal."""
-        return self.take(self.samples["group"] != "normal") if self.has("group") else self
+        if not self.has("group"):
+            return self
+        names = self.samples["group"].astype(object)
+        normal = [name for name in names.dropna().unique() if str(name).lower() == "normal"]
+        return self.take(~names.isin(normal))
 
     def with_survival(self) -> Self:
         """One tumour for each patient who has a follow-up time above zero and a known status."""
@@ -94,23 +176,40 @@ class Cohort:
         """1 for a tumour or a resistant sample, else 0. Samples with no group are left out."""
         if not self.has("group"):
             raise InputError(f"{self.name} has no `group` column.")
-        return self.samples["group"].dropna().isin(POSITIVE).astype(int)
+        groups = self.samples["group"].dropna()
+        if not groups.isin(GROUPS).all():
+            raise InputError(
+                f"The groups of {self.name} are {some(groups)}. This needs tumor and normal, or "
+                "resistant and sensitive: rename them, as in --value group:A=tumor,B=normal."
+            )
+        return groups.isin(POSITIVE).astype(int)
+
+    def check_counts(self) -> None:
+        """Refuse counts of chosen genes, whose sum is no measure of sequencing depth."""
+        if self.scale == "counts" and self.genes == "subset" and not self.has("library_size"):
+            raise InputError(f"{self.name}: {CHOSEN_COUNTS}")
 
     def log2(self) -> pd.DataFrame:
         """Expression on the log2 scale, with counts taken per million."""
+        self.check_counts()
+        if self.scale == "counts" and self.genes == "subset":
+            return log2(self.expression.div(self.samples["library_size"], axis=0) * 1e6, "linear")
         return log2(self.expression, self.scale)
 
     @cached_property
     def digest(self) -> str:
         """A hash of the content as understood, whatever the order of rows and columns."""
-        values = self.expression.sort_index().sort_index(axis=1)
         table = self.samples.dropna(axis=1, how="all").sort_index().sort_index(axis=1)
         numeric = table.select_dtypes("number").columns
         table = table.astype(dict.fromkeys(numeric, "float32"))
-        # Single precision hides the last-digit differences between file formats.
-        matrix = np.ascontiguousarray(values.to_numpy(dtype="float32")) + np.float32(0)
-        matrix[np.isnan(matrix)] = np.nan
-        text = [self.scale, *map(str, values.columns), table.rename_axis(None).to_csv()]
+        genes = self.expression.columns.argsort()
+        names = map(str, self.expression.columns[genes])
+        text = [self.scale, *names, table.rename_axis(None).to_csv()]
         digest = hashlib.sha256("\n".join(text).replace("\r\n", "\n").encode())
-        digest.update(matrix.data)
+        values = self.expression.to_numpy()
+        for rows in np.array_split(self.expression.index.argsort(), 1 + values.size // 2**22):
+            # Single precision hides the last-digit differences between file formats.
+            block = values.T[np.ix_(genes, rows)].T.astype("float32", order="C") + np.float32(0)
+            block[np.isnan(block)] = np.nan
+            digest.update(block.data)
         return digest.hexdigest()[:16]

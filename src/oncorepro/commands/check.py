@@ -7,15 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from oncorepro.commands.options import (
-    Columns,
-    Samples,
-    Scale,
-    Symbols,
-    Values,
-    read_either,
-    reading,
-)
+from oncorepro.commands.options import Columns, Samples, Scale, Symbols, Values, reading
 from oncorepro.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,6 +27,7 @@ def check(
 ) -> None:
     """Read a cohort, and say what was understood."""
     from oncorepro.data.genes import locate_genes, read_gene_list
+    from oncorepro.data.read import read_any
     from oncorepro.report.text import words
 
     path = folder or expression
@@ -42,7 +35,7 @@ def check(
         raise InputError("Give a cohort folder, or else --expression FILE --samples FILE.")
     wanted = read_gene_list(genes or [])
     how = reading(scale, column, value) | {"expected_genes": wanted if expression else []}
-    cohort = read_either(path, samples, knowledge, **how)
+    cohort = read_any(path, knowledge, samples=samples, **how)
     facts = describe(cohort)
     if genes:
         found, absent = locate_genes(wanted, cohort.expression.columns, knowledge)

@@ -1,18 +1,15 @@
 """The options that tell the reader what a file means. `run`, `check` and `predict` share them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
 from oncorepro.errors import InputError
 
-if TYPE_CHECKING:
-    from oncorepro.cohort import Cohort
-
-Samples = Annotated[Path | None, Option(help="The sample sheet of --expression.")]
+Samples = Annotated[list[Path] | None, Option(help="A sample sheet of --expression; it repeats.")]
 Symbols = Annotated[Path | None, Option(help="A folder with HGNC's table, to update gene names.")]
-Scale = Annotated[str | None, Option(help="counts, linear, log2 or log10; else the values tell.")]
+Scale = Annotated[str | None, Option(help="counts, linear, log2, log10, z or ct.")]
 Columns = Annotated[list[str] | None, Option(help="Name a column of the sheet: os_days=time.")]
 Values = Annotated[list[str] | None, Option(help="Explain its codes: os_event:1=alive,2=dead.")]
 
@@ -28,17 +25,6 @@ def reading(
         codes.setdefault(name, {}).update(_pair(p, "=", "--value group:A=tumor") for p in listed)
     names = dict(_pair(given, "=", "--column os_days=time") for given in columns or [])
     return {"scale": scale, "columns": names, "values": codes}
-
-
-def read_either(path: Path, samples: Path | None, knowledge: Path | None, **how: Any) -> "Cohort":
-    """A cohort from its folder, or from a matrix and its sheet."""
-    from oncorepro.data.read import read_cohort, read_files
-
-    if not path.is_dir():
-        return read_files(path, samples, knowledge, **how)
-    if samples:
-        raise InputError(f"{path} is a folder and has its own sheet, so leave out --samples.")
-    return read_cohort(path, knowledge, **how)
 
 
 def _pair(text: str, mark: str, example: str) -> tuple[str, str]:

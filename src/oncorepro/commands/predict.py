@@ -7,15 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from oncorepro.commands.options import (
-    Columns,
-    Samples,
-    Scale,
-    Symbols,
-    Values,
-    read_either,
-    reading,
-)
+from oncorepro.commands.options import Columns, Samples, Scale, Symbols, Values, reading
 from oncorepro.errors import InputError
 
 
@@ -31,6 +23,7 @@ def predict(
     value: Values = None,
 ) -> None:
     """Score new samples with a saved model. For research only, not for clinical use."""
+    from oncorepro.data.read import read_any
     from oncorepro.report.models import USE, load_model
     from oncorepro.report.text import write_csv
 
@@ -43,9 +36,10 @@ def predict(
     platform = None
     if reference:
         stated = None if reference.is_dir() else scale
-        platform = read_either(reference, None, knowledge, scale=stated, **hints)
+        platform = read_any(reference, knowledge, scale=stated, **hints)
         hints["expected_scale"] = platform.scale
-    cohort = read_either(expression, samples, knowledge, **reading(scale, column, value), **hints)
+    how = reading(scale, column, value) | hints
+    cohort = read_any(expression, knowledge, samples=samples, **how)
     write_csv(saved.predict(cohort, platform, knowledge), out or sys.stdout)
     mode = f"rescaled by {platform.name}" if platform else "frozen"
     caveat = ["This model was trained on simulated data."] * bool(saved.trained_on.get("simulated"))

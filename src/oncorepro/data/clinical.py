@@ -1,27 +1,21 @@
 """The words of a clinical sheet, brought to one spelling. An unknown word is an error."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+import numpy as np
 import pandas as pd
 
+from oncorepro.cohort import group_of
 from oncorepro.data.tables import MISSING, decimal_mark
 from oncorepro.errors import InputError, some
 
-UNKNOWN = r"\[.*\]|unknown|missing|not (available|applicable|reported|evaluated)|n\.a\.?"
-TUMOR = r"(tumou?r|cancer|malignan|neoplas|(adeno)?carcinoma)"
-NORMAL = rf"normal(?!.like)|healthy|adjacent|(non?|para|peri).?{TUMOR}\w*"
+UNKNOWN = r"\[.*\]|unk(nown)?|missing|not (available|applicable|reported|evaluated|known)|n\.a\.?"
+# A class name with one of these in it may mean one of our groups, so it is not passed on unread.
+SUGGESTIVE = r"(?i)tumo|cancer|carcinom|malign|normal(?!.?like)|healthy|adjacent|resist|sensitiv"
+SUGGESTIVE += r"|^(cases?|[\d.]+|t|true|false|yes)$"
 # Patterns for the whole lower-cased cell. The first that fits decides; None stands for no value.
 Words = Mapping[str, object]
-GROUPS: Words = {
-    r"(non.?|not )resistant": "sensitive",
-    r"(in|non.?|not )sensitive": "resistant",
-    r"(?!.*\bno[nt]\b)(.* |.*-)?resistant": "resistant",
-    r"(?!.*\bno[nt]\b)(.* |.*-)?sensitive": "sensitive",
-    rf"n|control|(?!.*\bno[nt].normal).*\b({NORMAL})\b.*": "normal",
-    r"t|primary|metasta(tic|sis)": "tumor",
-    rf"(?!.*\b(not?|pre|free|near|without|benign)\b).*\b{TUMOR}.*": "tumor",
-}
 STAGE = r"([pc]|stage|ajcc|[ :])*({})(\.0)? ?([abc]\d?)?"
 STAGES: Words = {
     STAGE.format("i|1"): "I",
@@ -30,17 +24,32 @@ STAGES: Words = {
     STAGE.format("iv|4"): "IV",
     STAGE.format("0|0?is|tis|x|i/ii nos"): None,
 }
+VITAL: Words = {
+    r"(1 ?: ?)?(dead|deceased|died|death)( with tumou?r| of disease)?": 1,
+    r"(0 ?: ?)?(alive|living)": 0,
+}
+DEATHS: Words = {
+    **VITAL,
+    r"1([.,]0+)?|true|yes|y": 1,
+    r"(0 ?: ?)?censored|0([.,]0+)?|false|no|n": 0,
+}
+RETURN = r"(event|relapsed?|recurre(d|nce|nt)|progress(ed|ion)|metastasis)"
 EVENTS: Words = {
-    r"(1 ?: ?)?(dead|deceased|died|death)( with tumou?r| of disease)?|1([.,]0+)?|true|yes|y": 1,
-    r"(0 ?: ?)?(alive|living|censored)|0([.,]0+)?|false|no|n": 0,
+    **DEATHS,
+    rf"1 ?:.*|{RETURN}(/{RETURN})?": 1,
+    rf"0 ?:.*|(no|non|not)[ -]?{RETURN}|(disease|{RETURN})[ -]?free": 0,
 }
 SEXES: Words = {"m|male|man": "male", "f|female|woman": "female", ".*": None}
 
 
 def text(cells: pd.Series) -> pd.Series:
     """Stripped text, with `NA`, `[Not Available]` and their kin as missing values."""
-    cells = cells.astype("string").fillna("").str.strip().astype(object)
-    return cells.mask(cells.str.lower().isin(MISSING) | cells.str.lower().str.fullmatch(UNKNOWN))
+    cells = cells.astype("string").fillna("").astype(object)
+    plain: dict[str, object] = {}
+    for cell in cells.unique():
+        lower = cell.strip().lower()
+        plain[cell] = np.nan if lower in MISSING or re.fullmatch(UNKNOWN, lower) else cell.strip()
+    return cells.map(plain).astype(object)
 
 
 def meanings(cells: pd.Series, words: Words) -> dict[str, object]:
@@ -55,21 +64,42 @@ def meanings(cells: pd.Series, words: Words) -> dict[str, object]:
     }
 
 
-def _translate(cells: pd.Series, words: Words, name: str, choices: str) -> pd.Series:
-    cells, known = text(cells), meanings(cells, words)
+def _unclear(cells: pd.Series, unknown: list[str], choices: str) -> InputError:
+    example = f"{cells.name}:{some(unknown[:1])}={choices.split(',')[0]}"
+    return InputError(
+        f"Column `{cells.name}` holds {some(cells.dropna(), 8)}, and the meaning of "
+        f"{some(unknown)} is not clear. Say what each value means ({choices} or NA), as in "
+        f"--value '{example}', or under `values:` in cohort.yml."
+    )
+
+
+def _translate(cells: pd.Series, words: Words, choices: str) -> pd.Series:
+    cells = text(cells)
+    known = meanings(cells, words)
     if unknown := [cell for cell in cells.dropna().unique() if cell not in known]:
-        example = f"{some(unknown[:1])}", choices.split(",")[0]
-        raise InputError(
-            f"Column `{cells.name}` holds {some(cells.dropna(), 8)}, and the meaning of "
-            f"{some(unknown)} is not clear. Say what each value means ({choices} or NA), as in "
-            f"--value '{name}:{example[0]}={example[1]}', or under `values:` in cohort.yml."
-        )
+        raise _unclear(cells, unknown, choices)
     return cells.map({cell: meaning for cell, meaning in known.items() if meaning is not None})
 
 
-def groups(cells: pd.Series) -> pd.Series:
-    """`tumor` and `normal`, or `resistant` and `sensitive`."""
-    found = _translate(cells, GROUPS, "group", "tumor, normal, resistant, sensitive")
+def one_spelling(cells: pd.Series) -> pd.Series:
+    """Cells that differ only in case, spelled as the first of them."""
+    return cells.groupby(cells.fillna("").str.lower()).transform("first").where(cells.notna())
+
+
+def groups(cells: pd.Series, stated: Collection[str] = ()) -> pd.Series:
+    """`tumor` and `normal`, `resistant` and `sensitive`, or classes that are plainly others.
+
+    The `stated` names are classes by the user's word.
+    """
+    cells = text(cells)
+    meant = {cell: group_of(cell) for cell in cells.dropna().unique()}
+    unknown = [cell for cell, group in meant.items() if group is None]
+    doubtful = [cell for cell in unknown if cell not in stated]
+    if unknown and not any(re.search(SUGGESTIVE, cell) for cell in meant if cell not in stated):
+        return one_spelling(cells)
+    if doubtful:
+        raise _unclear(cells, doubtful, "tumor, normal, resistant, sensitive, a name of your own")
+    found = cells.map({cell: group or cell for cell, group in meant.items()})
     if found.isin(["tumor", "normal"]).any() and found.isin(["resistant", "sensitive"]).any():
         raise InputError(
             f"Column `{cells.name}` mixes {some(found.dropna())}. Keep to tumor and normal, or to "
@@ -80,17 +110,19 @@ def groups(cells: pd.Series) -> pd.Series:
 
 def stages(cells: pd.Series) -> pd.Series:
     """`I` to `IV`. Stage 0 and stage X have no value."""
-    return _translate(cells, STAGES, "stage", "I, II, III, IV")
+    return _translate(cells, STAGES, "I, II, III, IV")
 
 
 def events(cells: pd.Series) -> pd.Series:
-    """1 for a death, 0 for a patient last seen alive. Codes of 1 and 2 are refused."""
-    return pd.to_numeric(_translate(cells, EVENTS, "os_event", "dead, alive"))
+    """1 for an event, 0 for a patient last seen without it. Codes of 1 and 2 are refused."""
+    if cells.name == "os_event":
+        return pd.to_numeric(_translate(cells, DEATHS, "dead, alive"))
+    return pd.to_numeric(_translate(cells, EVENTS, "event, censored"))
 
 
 def sexes(cells: pd.Series) -> pd.Series:
     """`male` or `female`; any other word or code stays as it is."""
-    return _translate(cells, SEXES, "sex", "").astype(object).combine_first(text(cells))
+    return _translate(cells, SEXES, "").astype(object).combine_first(text(cells))
 
 
 def numbers(cells: pd.Series, separator: str = ",") -> pd.Series:
@@ -100,3 +132,14 @@ def numbers(cells: pd.Series, separator: str = ",") -> pd.Series:
         plain = plain.str.replace(",", ".")
     values = pd.to_numeric(plain, errors="coerce")
     return values.where(values.abs() != float("inf"))
+
+
+def measured(cells: pd.Series, separator: str) -> pd.Series:
+    """A column that must hold numbers."""
+    values = numbers(cells, separator)
+    if (wrong := values.isna() & cells.notna()).any():
+        raise InputError(
+            f"`{cells.name}` is not a number for {some(cells.index[wrong])}: "
+            f"{some(cells[wrong])}. Correct it, or write NA."
+        )
+    return values

@@ -10,32 +10,58 @@ import pandas as pd
 
 from oncorepro.cohort import Scale
 from oncorepro.data import symbols, tables
+from oncorepro.data.probes import genes_of
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
 
-HEADERS = (r"(gene|hgnc|hugo)?_?symbols?|(external_)?gene_?names?|feature_name", r"genes?(_?id)?")
+ENTREZ = r"(entrez|ncbi)(_?gene)?(_?ids?)?|gene_?ids?"
+HEADERS = (
+    r"(gene|hgnc|hugo|approved|official(_gene)?)?_?symbols?|(external_)?gene_?names?|feature_name",
+    rf"genes?|ensembl(_gene)?(_ids?)?|{ENTREZ}",
+)
+# Text beside a gene that does not name it.
+ABOUT = r"chr|chrom\w*|strand|start|end|(gene_)?(bio)?type"
 TALLIES = (
     r"(?i)__.*|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
     r"|not_aligned|alignment_not_unique|totals?|sum"
 )
 
 
-def gene_names(labels: pd.DataFrame) -> list[str]:
+def _name_column(labels: pd.DataFrame) -> pd.Series:
     """The column of symbols, or else of ids. A row with no symbol keeps its id."""
     columns = [labels.iloc[:, k].str.strip() for k in range(labels.shape[1])]
     columns = [cells.mask(cells.str.lower().isin([*tables.MISSING, "---"])) for cells in columns]
-    worded = [cells for cells in columns if cells.fillna("").str.contains("[A-Za-z]").any()]
-    ids = next(iter(worded), columns[0])
+    filled = [c for c in columns if c.notna().any() and not re.fullmatch(ABOUT, tables.key(c.name))]
+    worded = [cells for cells in filled if cells.fillna("").str.contains("[A-Za-z]").any()]
     named = [c for form in HEADERS for c in worded if re.fullmatch(form, tables.key(c.name))]
-    best = next(iter(named), ids)
+    terse = [cells for cells in worded if cells.fillna("").str.contains(" ").mean() < 0.5]
+    numbered = [cells for cells in filled if re.fullmatch(HEADERS[1], tables.key(cells.name))]
+    ids = [*terse, *numbered, *worded, *columns][0]
+    best = [*named, ids][0]
     if best.fillna("").str.match(r"ENSG|\d+_\w*at$|ILMN_").mean() > 0.5:
         described = [c for c in worded if tables.key(c.name) in ("description", "name")]
         best = next((c for c in described if c.str.fullmatch(r"(?!ENSG)\S+").mean() > 0.5), best)
-    return list(best.combine_first(ids).fillna(""))
+    return best.where(best.notna(), ids).fillna("")
 
 
-def name_genes(names: list[str], knowledge: Folder, notes: list[str]) -> pd.Index:
-    """Current symbols. A row that is no gene gets an empty name."""
+def gene_names(labels: pd.DataFrame) -> list[str]:
+    """The name of each row, from the column of symbols or else of ids."""
+    return list(_name_column(labels))
+
+
+def _are_entrez(ids: pd.Series, header: str, knowledge: Folder) -> bool:
+    """Whether numbers are Entrez ids, and not those of rows or probes."""
+    if len(ids) > 3 and (ids.astype(float).diff() == 1).mean() > 0.7 and ids.iloc[0] in "01":
+        return False
+    known = ids != symbols.current_symbols(ids, knowledge)
+    said = re.fullmatch(ENTREZ, header)
+    return bool(said or (known.mean() > 0.8 and not re.search("probe|id_ref", header)))
+
+
+def name_genes(labels: pd.DataFrame, knowledge: Folder, notes: list[str]) -> pd.Index:
+    """Current symbols for the rows of a matrix. A row that is no gene gets an empty name."""
+    column = _name_column(labels)
+    names = list(column)
     genes = pd.Series([symbols.plain_name(name) for name in names], dtype=object)
     if (tally := genes.str.fullmatch(TALLIES)).any():
         notes.append(f"Left out, as they are tallies and not genes: {some(genes[tally])}.")
@@ -44,11 +70,19 @@ def name_genes(names: list[str], knowledge: Folder, notes: list[str]) -> pd.Inde
         genes[dated] += [f" (row {k + 1})" for k in genes.index[dated]]
     if genes.str.contains("[a-z]").mean() > 0.5:
         genes = genes.map(symbols.usual_case)
-    genes = pd.Index(symbols.current_symbols(genes.mask(tally, ""), knowledge), dtype=object)
+    for k in genes.index[genes.str.contains("///")]:
+        if len(real := genes_of(genes[k])) == 1:
+            genes[k] = real.pop()
+    genes = genes.mask(tally, "")
+    numbered = genes.str.fullmatch("[0-9]+")
+    current = pd.Series(symbols.current_symbols(genes, knowledge), dtype=object)
+    if numbered.any() and not _are_entrez(genes[numbered], tables.key(column.name), knowledge):
+        current = current.mask(numbered, genes)
+    genes = pd.Index(current, dtype=object)
     if renamed := [f"{a} to {b}" for a, b in zip(names, genes, strict=True) if b and a != b]:
         notes.append(f"{len(renamed):,} genes were renamed: {some(renamed, 3)}.")
-    if not knowledge and genes.str.startswith("ENSG").mean() > 0.5:
-        notes.append("Genes keep their Ensembl ids. For symbols, give HGNC's table by --knowledge.")
+    if not knowledge and genes.str.match(r"ENSG|\d+$").mean() > 0.5:
+        notes.append("Genes keep their ids. For symbols, give HGNC's table by --knowledge.")
     return genes
 
 

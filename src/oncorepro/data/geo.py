@@ -8,6 +8,7 @@ from typing import IO
 
 import pandas as pd
 
+from oncorepro.data.tables import open_text
 from oncorepro.errors import InputError
 
 TABLE_END = "!series_matrix_table_end"
@@ -23,12 +24,6 @@ class SeriesMatrix:
     platform: str
     values: pd.DataFrame
     samples: pd.DataFrame
-
-
-def open_text(path: Path) -> IO[str]:
-    """Open a file from GEO, gzipped or not."""
-    opener = gzip.open if path.suffix == ".gz" else open
-    return opener(path, "rt", encoding="utf-8-sig", errors="replace")
 
 
 def read_series_matrix(path: Path) -> SeriesMatrix:

@@ -1,16 +1,18 @@
 """An expression file as numbers, with the text beside them. Which way it lies is settled later."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
-from oncorepro.data import tables
+from oncorepro.data import probes, tables
 from oncorepro.data.geo import read_series_matrix
 from oncorepro.data.symbols import Folder
 from oncorepro.data.tables import MISSING, Layout, key
@@ -19,41 +21,76 @@ from oncorepro.errors import InputError, some
 # Numeric columns that describe a gene or a patient, and so are not expression.
 ANNOTATION = re.compile(
     r"|(entrez|ncbi)(_?gene)?(_?id)?|gene_?id|(gene_)?(length|start|end)(_position)?"
-    r"|chr|chrom\w*|strand|description|(gene_)?(symbol|name)"
-    r"|id|index|sample(_id)?|patient(_id)?|group|label|class|stage|age|batch|resistance|status"
-    r"|event|time|os(_(days|months|years|time|event|status))?"
+    r"|eff(ective)?_?length|chr|chrom\w*|strand|description|(gene_)?(symbol|name)|unnamed_0"
+    r"|base_?mean|ave_?expr|log_?2?_?(fc|fold_?change|cpm)|lfcse|p_?val(ue)?|p_?adj|adj_p_val|fdr"
+    r"|id|index|sample(_id)?|patient(_id)?|group|label|class|stage|grade|age|batch|resistance"
+    r"|status|event|time|os(_(days|months|years|time|event|status))?"
 )
+# The columns of one sample's file from STAR, RSEM, Salmon or kallisto: its counts, and the rest.
+COUNTED = ("unstranded", "expected_count", "numreads", "est_counts", "raw_count")
+DERIVED = re.compile(r"stranded_\w+|(tpm|fpkm|rpkm)(_uq)?(_unstranded)?|isopct|scaled_estimate")
 NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
 MOST_VALUES = 2_500_000_000  # 20 GB; 20,000 samples by 100,000 features are within it.
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """`values` has a row for each row of `labels`. Some formats bring a sample `sheet` along."""
+    """`values` has a row for each row of `labels`. Some formats bring a `sheet` or a `scale`."""
 
     values: np.ndarray
     labels: pd.DataFrame
     columns: list[str]
     sheet: pd.DataFrame | None = None
+    scale: str | None = None
 
 
-def read_matrix(path: Path, knowledge: Folder, notes: list[str]) -> Matrix:
-    """Read delimited text (gzipped too), Excel, GCT, Parquet, h5ad or a GEO series matrix."""
-    with tables.reading(path):
-        if path.suffix.lower() == ".h5ad":
-            matrix = _from_anndata(path, notes)
-        elif path.suffix.lower() == ".parquet":
-            about = parquet.read_metadata(path)
-            _check_size(about.num_rows, about.num_columns, path)
-            matrix = _from_frame(tables.with_index(pd.read_parquet(path)))
-        else:
-            matrix = _from_text(path, knowledge, notes)
+def read_matrix(
+    source: Any, knowledge: Folder, notes: list[str], scale: str | None = None
+) -> Matrix:
+    """Read a DataFrame, an AnnData, or the path of text, Excel, GCT, Parquet, h5ad or a series."""
+    name = str(source) if isinstance(source, Path) else "The table"
+    if isinstance(source, pd.DataFrame):
+        matrix = _from_frame(source.infer_objects())
+    elif hasattr(source, "obs_names"):
+        matrix = _from_anndata(source, name, notes)
+    elif isinstance(source, Path):
+        with tables.reading(source):
+            matrix = _from_file(source, knowledge, scale, notes)
+    else:
+        raise InputError(f"Expression is a file, a DataFrame or an AnnData, not {type(source)}.")
     if not matrix.values.size:
-        raise InputError(f"{path} holds no numbers. It needs a header, then a row for each gene.")
+        raise InputError(f"{name} holds no numbers. It needs a header, then a row for each gene.")
     return matrix
 
 
-def _check_size(rows: int, columns: int, path: Path) -> None:
+def _from_file(path: Path, knowledge: Folder, scale: str | None, notes: list[str]) -> Matrix:
+    if path.suffix.lower() == ".parquet":
+        return _from_parquet(path)
+    if path.suffix.lower() != ".h5ad":
+        return _one_sample(_from_text(path, knowledge, scale, notes), path, notes)
+    import anndata
+
+    try:
+        data = anndata.read_h5ad(path)
+    except TypeError as error:
+        raise InputError(f"{path} is an HDF5 file, but not one that AnnData wrote.") from error
+    return _from_anndata(data, str(path), notes)
+
+
+def _one_sample(matrix: Matrix, path: Path, notes: list[str]) -> Matrix:
+    """A quantifier's columns are several measures of one sample, not several samples."""
+    names = [key(name) for name in matrix.columns[:20]]
+    counted = [k for k, name in enumerate(names) if name in COUNTED]
+    if not counted or not all(name in COUNTED or DERIVED.fullmatch(name) for name in names):
+        return matrix
+    notes.append(f"The file holds one sample, whose counts are `{matrix.columns[counted[0]]}`.")
+    sample = path.name.split(".")[0]
+    if sample in ("quant", "abundance"):
+        sample = path.resolve().parent.name
+    return Matrix(matrix.values[:, counted[:1]], matrix.labels, [sample], scale="counts")
+
+
+def _check_size(rows: int, columns: int, path: Path | str) -> None:
     if rows * columns > MOST_VALUES:
         raise InputError(
             f"{path} has at least {rows:,} by {columns:,} values, and the limit is "
@@ -61,52 +98,81 @@ def _check_size(rows: int, columns: int, path: Path) -> None:
         )
 
 
+def _numeric(names: Sequence[object], numbers: Sequence[bool]) -> np.ndarray:
+    return np.array(numbers, bool) & [not ANNOTATION.fullmatch(key(name)) for name in names]
+
+
+def _as_labels(frame: pd.DataFrame) -> pd.DataFrame:
+    labels = frame.astype("string").fillna("").astype(object)
+    return labels.set_axis([str(name) for name in labels.columns], axis=1)
+
+
 def _from_frame(frame: pd.DataFrame, sheet: pd.DataFrame | None = None) -> Matrix:
-    numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes])
-    numeric &= [not ANNOTATION.fullmatch(key(name)) for name in frame.columns]
-    numeric[0] &= not numeric[-1] and numeric[:-1].all()
-    labels = frame.loc[:, ~numeric].astype("string").fillna("").astype(object)
-    values = frame.loc[:, numeric].to_numpy(float, na_value=np.nan)
-    return Matrix(values, labels, [str(name).strip() for name in frame.columns[numeric]], sheet)
+    _check_size(*frame.shape, "The table")
+    numeric = _numeric(frame.columns, [dtype.kind in "iuf" for dtype in frame.dtypes])
+    labels = tables.with_index(frame.loc[:, ~numeric])
+    if labels.columns.empty:
+        labels = labels.reset_index()
+    numbers = frame if numeric.all() else frame.loc[:, numeric]
+    values = numbers.to_numpy(float, na_value=np.nan, copy=True)
+    names = [str(name).strip() for name in numbers.columns]
+    return Matrix(values, _as_labels(labels.reset_index(drop=True)), names, sheet)
 
 
-def _from_anndata(path: Path, notes: list[str]) -> Matrix:
-    import anndata
+def _from_parquet(path: Path) -> Matrix:
+    """Some columns at a time, so that the matrix is never held twice."""
+    with parquet.ParquetFile(path) as file:
+        _check_size(file.metadata.num_rows, file.metadata.num_columns, path)
+        schema = file.schema_arrow
+        names = np.array(schema.names, dtype=object)
+        index = (schema.pandas_metadata or {}).get("index_columns", [])
+        index = [name for name in index if isinstance(name, str)]
+        numbers = [pa.types.is_floating(kind) or pa.types.is_integer(kind) for kind in schema.types]
+        numeric = _numeric(names, numbers) & ~np.isin(names, index)
+        numeric[0] &= not numeric.all()
+        text = list(dict.fromkeys([*index, *names[~numeric]]))
+        labels = file.read(text).to_pandas(ignore_metadata=True)
+        columns = list(names[numeric])
+        values = np.empty((len(labels), len(columns)))
+        step = max(1, 2**21 // max(1, len(labels)))
+        for at in range(0, len(columns), step):
+            block = file.read(columns[at : at + step], use_threads=False)
+            values[:, at : at + step] = np.array([cells.to_numpy() for cells in block.columns]).T
+    labels = labels.rename(columns={"__index_level_0__": ""})
+    return Matrix(values, _as_labels(labels), [name.strip() for name in columns])
 
-    try:
-        data = anndata.read_h5ad(path)
-    except TypeError as error:
-        raise InputError(f"{path} is an HDF5 file, but not one that AnnData wrote.") from error
+
+def _from_anndata(data: Any, name: str, notes: list[str]) -> Matrix:
     if data.X is None:
-        raise InputError(f"{path} has no matrix `X`. Copy one of its layers there.")
-    _check_size(data.n_obs, data.n_vars, path)  # Before a sparse matrix is filled in.
-    notes.append("The values are the file's `X`.")
-    labels = data.var.astype("string").reset_index(names="").fillna("").astype(object)
+        raise InputError(f"{name} has no matrix `X`. Copy one of its layers there.")
+    _check_size(data.n_obs, data.n_vars, name)  # Before a sparse matrix is filled in.
+    notes.append("The values are the AnnData's `X`.")
+    labels = _as_labels(data.var.reset_index(names=""))
     sheet = data.obs.reset_index(names="obs" if "sample" in data.obs else "sample")
-    return Matrix(data.to_df().to_numpy(float).T, labels, list(data.obs_names), sheet)
+    values = np.array(data.to_df().to_numpy().T, float, order="C")
+    return Matrix(values, labels, list(data.obs_names), sheet)
 
 
-def _from_series(path: Path, knowledge: Folder, notes: list[str]) -> Matrix:
+def _from_series(path: Path, knowledge: Folder, scale: str | None, notes: list[str]) -> Matrix:
     """Probes get their genes from the platform's table, if it lies beside the file."""
-    from oncorepro.data.probes import read_platform
-
     series = read_series_matrix(path)
-    frame, folders = series.values, [path.parent, *([Path(knowledge)] if knowledge else [])]
-    table = next((p for f in folders for p in sorted(f.glob(f"{series.platform}[.-]*"))), None)
-    if table and series.platform:
-        genes = read_platform(table).reindex(frame.index).fillna("").str.strip()
-        frame = frame.set_axis(genes.mask(genes.str.contains("///") | genes.eq("---"), ""))
-        notes.append(f"Probes were named by {table.name}; those of several genes have no name.")
-    else:
+    sheet = series.samples.reset_index()
+    folders = [path.parent, *([Path(knowledge)] if knowledge else [])]
+    table = next((p for f in folders for p in sorted(f.glob(f"{series.platform}[._-]*"))), None)
+    if not (table and series.platform):
         notes.append(f"Rows keep GEO's ids. For genes, put {series.platform}.annot.gz beside it.")
-    return _from_frame(frame.reset_index(names="gene"), series.samples.reset_index())
+        return _from_frame(series.values, sheet)
+    values, scaled = probes.to_log2(series.values, scale)
+    values, mapped = probes.to_genes(values, probes.read_platform(table))
+    notes += [scaled, f"Probes were named by {table.name}. {mapped}"]
+    return replace(_from_frame(values.rename_axis("gene"), sheet), scale="log2")
 
 
-def _from_text(path: Path, knowledge: Folder, notes: list[str]) -> Matrix:
+def _from_text(path: Path, knowledge: Folder, scale: str | None, notes: list[str]) -> Matrix:
     with tables.open_table(path, notes) as file:
         top = list(islice(file, 3))
         if top and top[0].lower().startswith("!series_"):
-            return _from_series(path, knowledge, notes)
+            return _from_series(path, knowledge, scale, notes)
         file.seek(0)
         gct = len(top) == 3 and top[0].strip() in ("#1.2", "#1.3")
         layout, text = _gct_layout(top) if gct else (tables.find_layout(file, path), 0)
@@ -116,16 +182,21 @@ def _from_text(path: Path, knowledge: Folder, notes: list[str]) -> Matrix:
         seen = np.flatnonzero(numeric)[:200]
         cells = [row[k] for row in layout.first_rows for k in seen if k < len(row)]
         mark = tables.decimal_mark(cells, layout.separator, str(path))
-        blocks = []
+        values = np.empty((0, numeric.sum()))
+        texts = []
         for _ in islice(file, layout.skip):
             pass
         # Blocks of many rows keep the cost for each column small, however wide the file is.
         while lines := file.readlines(max(1 << 23, 1500 * len(numeric))):
-            blocks.append(_block("".join(lines), layout, numeric, mark, path))
-            _check_size(sum(len(values) for values, _ in blocks), len(numeric), path)
+            block, words = _block("".join(lines), layout, numeric, mark, path)
+            start = len(values)
+            _check_size(start + len(block), len(numeric), path)
+            values.resize((start + len(block), numeric.sum()), refcheck=False)  # Without a copy.
+            values[start:] = block
+            texts.append(words)
     names = np.array(layout.names, dtype=object)
-    labels = pd.DataFrame(np.vstack([text for _, text in blocks]), columns=names[~numeric])
-    return Matrix(np.vstack([values for values, _ in blocks]), labels, list(names[numeric]))
+    labels = pd.DataFrame(np.vstack(texts), columns=names[~numeric])
+    return Matrix(values, labels, list(names[numeric]))
 
 
 def _gct_layout(top: list[str]) -> tuple[Layout, int]:

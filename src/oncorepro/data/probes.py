@@ -1,16 +1,20 @@
 """From an array's deposited values to log2 expression by gene."""
 
 import csv
+import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from oncorepro.data.geo import open_text
+from oncorepro.cohort import log2
+from oncorepro.data.scales import possible_scales, settle_scale
+from oncorepro.data.tables import open_text
 from oncorepro.errors import InputError
 
 SYMBOL_COLUMNS = ("gene symbol", "gene_symbol", "genesymbol", "symbol", "gene_assignment")
 SCALES = ("linear", "log2", "log10")
+# Loci that annotations list beside the gene in which they lie, or of which they are a prediction.
+MINOR = re.compile(r"LOC\d+|MIR\d+[A-Z]?\d?(-\d+)?|MIRLET7\w+|(SNOR[AD]|SCARNA)\d[\w-]*|OTTHUMG\d+")
 
 
 def read_platform(path: Path) -> pd.Series:
@@ -35,14 +39,19 @@ def read_platform(path: Path) -> pd.Series:
     return symbols
 
 
+def genes_of(named: str) -> set[str]:
+    """The genes of `A /// B`. Beside a real gene, a `LOC`, `MIR` or `SNOR` locus is not counted."""
+    names = {name.strip() for name in named.split("///")} - {"", "---"}
+    return {name for name in names if not MINOR.fullmatch(name)} or names
+
+
 def to_genes(values: pd.DataFrame, symbols: pd.Series) -> tuple[pd.DataFrame, str]:
     """Average the probes (rows, on a log scale) of each gene, and say what was dropped.
 
     A probe with no gene is dropped. So is one that names several, as `A /// B` does: its signal
     cannot be given to either.
     """
-    named = symbols.reindex(values.index).fillna("").str.split("///")
-    genes = named.map(lambda names: {name.strip() for name in names} - {"", "---"})
+    genes = symbols.reindex(values.index).fillna("").map(genes_of)
     count = genes.map(len)
     if not (count == 1).any():
         raise InputError("No probe has a gene in the platform table. Is it the right platform?")
@@ -56,24 +65,19 @@ def to_genes(values: pd.DataFrame, symbols: pd.Series) -> tuple[pd.DataFrame, st
 def to_log2(values: pd.DataFrame, scale: str | None = None) -> tuple[pd.DataFrame, str]:
     """Bring linear, log2 or log10 intensities to log2, and say what was done.
 
-    With no `scale`, values that pass 100 are linear, and intensities that stay under 6 could be
-    log2 or log10, so they are refused. A `scale` that the values contradict is refused too.
+    The scale is told as for any matrix, but a `scale` that the values contradict is refused.
     """
-    low, high = np.nanpercentile(values.to_numpy(), [1, 99.9])
-    if high > 100:
-        possible = ["linear"]
-    elif low >= 0 and high < 6:
-        possible = ["log2", "log10"]
-    else:
-        possible = ["log2"] if high < 30 else ["linear", "log2"]
-    found = f"The values run from {low:.3g} to {high:.3g}, which fits {' or '.join(possible)}"
-    if scale is None and len(possible) > 1:
-        raise InputError(f"{found}. Name the scale with `--scale`.")
-    if scale is not None and scale not in possible:
-        raise InputError(f"{found}, not {scale}.")
-    scale = scale or possible[0]
-    if scale == "linear":
-        return np.log2(values.clip(lower=0) + 1), "Linear values were taken to log2(x + 1)."
-    if scale == "log10":
-        return values * np.log2(10), "Log10 values were taken to log2."
-    return values, "The values were already log2."
+    numbers = values.to_numpy()
+    possible = possible_scales(numbers)
+    if scale == "linear" and possible == ["log2"]:
+        found = f"{values.min(axis=None):.4g} to {values.max(axis=None):.4g}"
+        raise InputError(f"The values run from {found}, so they are not linear.")
+    # Intensities are not counts even when they are whole, and may lie below their background.
+    if scale is None and (possible == ["counts"] or values.quantile(0.9).median() > 100):
+        scale = "linear"
+    notes: list[str] = []
+    numbers, settled = settle_scale(numbers, scale, None, notes, values.index, values.columns)
+    if settled != "log2":
+        notes.append("Linear values were taken to log2(x + 1).")
+    logs = log2(pd.DataFrame(numbers, values.index, values.columns), settled)
+    return logs, " ".join(notes) or "The values were already log2."

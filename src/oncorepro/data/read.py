@@ -1,162 +1,282 @@
-"""Read a cohort from a folder or from two files, and write one."""
+"""Read a cohort from a folder, from files or from tables in memory, and write one."""
 
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-import yaml
 
 from oncorepro.cohort import Cohort
-from oncorepro.data import genes, matching, tables
+from oncorepro.data import folders, genes, layout, matching, portals, sheets
+from oncorepro.data.depth import settle_depth
 from oncorepro.data.matrix import Matrix, read_matrix
-from oncorepro.data.samples import interpret, name_columns
-from oncorepro.data.scales import settle_scale
+from oncorepro.data.samples import interpret
+from oncorepro.data.scales import settle_scale, without_codes
+from oncorepro.data.sheets import Sheet
 from oncorepro.data.symbols import Folder
+from oncorepro.data.tables import key
 from oncorepro.errors import InputError, some
 
-FORMAT = 1
-ABOUT = {
-    "title": str,
-    "accession": str,
-    "genes": str,
-    "note": str,
-    "simulated": bool,
-    "truth": dict,
-}
-ABOUT |= {"notes": list}
-HOW = {"scale": str, "columns": dict, "values": dict}
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+def parts(entry: str | Path) -> list[Path]:
+    """The paths in `FOLDER`, `TABLE` or `MATRIX,SHEET`. A path that exists may hold commas."""
+    if os.path.exists(entry):
+        return [Path(entry)]
+    return [Path(part.strip()).expanduser() for part in str(entry).split(",") if part.strip()]
+
+
+def read_any(entry: str | Path, knowledge: Folder = None, **how: Any) -> Cohort:
+    """Read a cohort as the command line names it.
+
+    Parameters
+    ----------
+    entry
+        A folder, a lone table or h5ad file, or a matrix and its sheets joined by commas.
+    knowledge, **how
+        As for `read_files`.
+
+    Returns
+    -------
+    Cohort
+    """
+    first, *beside = parts(entry) or [Path(entry)]
+    beside += how.pop("samples", None) or []
+    if first.is_dir():
+        return read_cohort(first, knowledge, samples=beside, **how)
+    return read_files(first, beside, knowledge, **how)
 
 
 def read_cohort(path: str | Path, knowledge: Folder = None, **how: Any) -> Cohort:
-    """Read a folder with `expression.*`, `samples.*` and, optionally, `cohort.yml`.
+    """Read a cohort's folder.
 
-    `knowledge` is a folder with HGNC's table, by which genes get their current symbols. `how`
-    takes options of `read_files`, which override those in `cohort.yml`.
+    Parameters
+    ----------
+    path
+        A folder with `expression.*`, `samples.*` and, optionally, `cohort.yml`. A cBioPortal
+        study, or the GDC's STAR files with their sample sheet, serves too.
+    knowledge
+        A folder with HGNC's table, by which genes get their current symbols.
+    **how
+        Options of `read_files`, which override those in `cohort.yml`. Any `samples` are read
+        beside the folder's own sheet.
+
+    Returns
+    -------
+    Cohort
+        Named after the folder.
+
+    Examples
+    --------
+    >>> cohort = read_cohort("sim/cohorts/sim-lung")
+    >>> cohort.notes
     """
     folder = Path(path)
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. A cohort holds expression.* and samples.*.")
-    about = _about(folder / "cohort.yml")
-    expression, samples = _file(folder, "expression"), _file(folder, "samples")
-    if expression is None:
-        raise InputError(f"{folder} has no expression file. Name the matrix expression.csv or so.")
-    options = {name: about.pop(name) for name in HOW if name in about}
+    about = folders.read_about(folder / "cohort.yml")
+    given = _listed(how.pop("samples", None))
+    options = {name: about.pop(name) for name in folders.HOW if name in about}
+    options["name"] = folder.resolve().name
     for name, value in how.items():
-        options[name] = (
-            options.get(name, {}) | value if isinstance(value, dict) else value or options.get(name)
-        )
-    cohort = read_files(expression, samples, knowledge, **options)
-    if samples is None and cohort.samples.columns.empty and not how.get("expected_genes"):
+        if isinstance(value, dict):
+            options[name] = options.get(name, {}) | value
+        elif value:
+            options[name] = value
+    expression = folders.only(folder, "expression")
+    if expression and (sheet := folders.only(folder, "samples")):
+        given.insert(0, sheet)
+    cohort = _read(expression or folder, given, knowledge, **options)
+    if not given and cohort.samples.columns.empty and not how.get("expected_genes"):
         raise InputError(f"{folder} has no sample sheet. Name it samples.csv or samples.xlsx.")
-    notes = dict.fromkeys([*map(str, about.pop("notes", [])), *cohort.notes])
-    return replace(cohort, name=folder.resolve().name, notes=tuple(notes), **about)
+    about["notes"] = tuple(dict.fromkeys([*map(str, about.get("notes", [])), *cohort.notes]))
+    about["unmatched"] = about.get("unmatched", 0) + cohort.unmatched
+    return settle_depth(replace(cohort, **about), said_whole=about.get("genes") == "all")
 
 
 def read_files(
-    expression: str | Path,
-    samples: str | Path | None = None,
+    expression: "str | Path | pd.DataFrame | AnnData",
+    samples: Sheet | Sequence[Sheet] | None = None,
     knowledge: Folder = None,
     scale: str | None = None,
     columns: Mapping[str, str] | None = None,
     values: Mapping[str, Mapping[Any, Any]] | None = None,
     expected_genes: Collection[str] = (),
     expected_scale: str | None = None,
+    name: str | None = None,
 ) -> Cohort:
-    """Read a matrix and a sample sheet. `Cohort.notes` tells what was done to them.
+    """Read a matrix and its sample sheets, from files or from memory.
 
-    `scale` is counts, linear, log2 or log10; by default the values tell. `columns` maps our
-    column names to the sheet's, as in `{"os_days": "time"}`, and `values` says what its codes
-    mean, as in `{"os_event": {1: "alive", 2: "dead"}}`. The genes and scale that a model expects
-    serve only to settle doubts.
+    Parameters
+    ----------
+    expression
+        A file, a DataFrame with the samples in rows or in columns, an AnnData, or a portal's
+        folder. It may hold the outcome beside the genes.
+    samples
+        A file or a DataFrame, or several, which are joined by sample or by patient.
+    knowledge
+        A folder with HGNC's table, by which genes get their current symbols.
+    scale
+        `counts`, `linear`, `log2`, `log10`, `z` or `ct`. By default the values tell.
+    columns
+        From our column names to the sheet's, as in `{"rfs_days": "time"}`.
+    values
+        What the sheet's codes mean, as in `{"os_event": {1: "alive", 2: "dead"}}`.
+    expected_genes, expected_scale
+        What a model expects. They serve only to settle doubts.
+    name
+        What reports call the cohort. By default, its file or folder does.
+
+    Returns
+    -------
+    Cohort
+        Its `notes` tell what was renamed, guessed or left out.
+
+    Examples
+    --------
+    >>> cohort = read_files("counts.tsv", "clinical.xlsx", columns={"os_days": "time"})
+    >>> cohort = read_files(adata, name="trial")
     """
-    path, notes = Path(expression), list[str]()
+    how = (scale, columns, values, expected_genes, expected_scale, name)
+    return settle_depth(_read(expression, _listed(samples), knowledge, *how))
+
+
+def _listed(samples: Any) -> list[Sheet]:
+    if isinstance(samples, pd.Series):
+        return [samples.to_frame("group" if samples.name is None else samples.name)]
+    if isinstance(samples, pd.DataFrame):
+        return [samples]
+    if not samples:
+        return []
+    return [samples] if isinstance(samples, str | os.PathLike) else list(samples)
+
+
+def _read(
+    source: Any,
+    given: list[Sheet],
+    knowledge: Folder,
+    scale: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    values: Mapping[str, Mapping[Any, Any]] | None = None,
+    expected_genes: Collection[str] = (),
+    expected_scale: str | None = None,
+    name: str | None = None,
+) -> Cohort:
     if knowledge and not Path(knowledge).is_dir():
         raise InputError(f"The knowledge folder {knowledge} does not exist.")
-    matrix = read_matrix(path, knowledge, notes)
-    sheet = tables.read_sheet(Path(samples), notes) if samples else matrix.sheet
-    separator = "," if sheet is None else sheet.attrs.get("separator", ",")
-    sheet = None if sheet is None else name_columns(sheet, columns or {}, notes)
-    numbers, rows, names, column = _orient(matrix, sheet, expected_genes, notes)
-    del matrix
-    if sheet is None:
-        sheet = pd.DataFrame({column: names})
-    kept, table = matching.join(names, sheet, column, notes)
-    by_patient = bool(sheet[column].dropna().str.fullmatch("(?i)TCGA.{8}").any())
-    table = interpret(table, values or {}, separator, notes)
+    notes: list[str] = []
+    codes = dict(values or {})
+    if isinstance(source, str | os.PathLike):
+        source = Path(source)
+        name = name or _name(source)
+        # One table may be given as both the matrix and the sheet.
+        given = [s for s in given if isinstance(s, pd.DataFrame) or Path(s) != source]
+        if source.is_dir():
+            source, given = portals.read_folder(source, given, notes)
+    matrix = source if isinstance(source, Matrix) else read_matrix(source, knowledge, notes, scale)
+    in_rows = isinstance(source, pd.DataFrame)
+    scale = matrix.scale or scale
+    del source
+    if not given and matrix.sheet is not None:
+        given = [matrix.sheet]
+    matrix, sheet, column = _arrange(matrix, given, columns or {}, expected_genes, in_rows, notes)
+    separator = sheet.attrs["separator"]
+    matched = sheet[column].isin(
+        list(matching.match(matrix.columns, sheet[column].dropna()).values())
+    )
+    rest = sheet[~matched].dropna(subset=column).drop_duplicates(column)
+    if nameless := sheet[column].isna().sum():
+        notes.append(f"{nameless:,} rows of the sheet name no sample, and were left out.")
+    sheet = pd.concat([sheets.one_row_each(sheet[matched], column, notes), rest])
+    kept, table, unmatched = matching.join(matrix.columns, sheet, column, notes)
+    by_patient = bool(sheet[column].str.fullmatch("(?i)TCGA.{8}").any())
+    missing = codes.pop("expression", {})
+    table = interpret(table, codes, separator, notes)
     table = matching.add_barcode_facts(table, by_patient, notes)
-    symbols = genes.name_genes(rows, knowledge, notes)
+    symbols = genes.name_genes(matrix.labels, knowledge, notes)
+    numbers = without_codes(matrix.values, missing, notes)
+    del matrix
     numbers, symbols, table = _filled(numbers, symbols, kept, table, notes)
-    numbers, settled = settle_scale(numbers, scale, expected_scale, notes)
+    numbers, settled = settle_scale(numbers, scale, expected_scale, notes, symbols, table.index)
     frame = genes.merge_rows(numbers, symbols, settled, notes)
     frame.index = table.index
-    notes += _remarks(frame, settled)
-    return Cohort(path.name.lstrip(".").split(".")[0], frame, table, settled, notes=tuple(notes))
+    notes += _remarks(frame)
+    said = tuple(dict.fromkeys(notes))
+    return Cohort(name or "cohort", frame, table, settled, notes=said, unmatched=unmatched)
 
 
-def _orient(
-    matrix: Matrix, sheet: pd.DataFrame | None, expected: Collection[str], notes: list[str]
-) -> tuple[np.ndarray, list[str], list[str], str]:
-    """Values as genes by samples, the names of both, and the sheet's column of sample names."""
-    sides = [matrix.columns, *([c.strip() for c in cells] for cells in matrix.labels.to_numpy().T)]
+def _name(path: Path) -> str:
+    """A file's name, or its folder's where the file is called only `expression` or the like."""
+    path = path.resolve()
+    stem = path.name if path.is_dir() else path.name.lstrip(".").split(".")[0]
+    folder = "" if path.parent == Path.home() else path.parent.name
+    for name in (stem, folder):
+        if key(name) not in ("", "expression", "expr", "matrix", "counts", "data"):
+            return name
+    return "cohort"
+
+
+def _arrange(
+    matrix: Matrix,
+    given: list[Sheet],
+    columns: Mapping[str, str],
+    expected: Collection[str],
+    in_rows: bool,
+    notes: list[str],
+) -> tuple[Matrix, pd.DataFrame, str]:
+    """The matrix as genes by samples, the sheet as text, and its column of sample names."""
+    stated = [key(name) for name in columns.values()]
     column = "sample"
-    if sheet is None:
-        wanted = {gene.upper() for gene in expected}
-        hits = [sum(n.upper() in wanted or n.startswith("ENSG") for n in side) for side in sides]
-        headed = tables.key(matrix.labels.columns[0]).startswith(("sample", "patient"))
-        side = int(hits[0] > max(hits[1:]) or (headed and not any(hits)))
+    if given:
+        sheet = sheets.load(given, columns, notes)
+        side, column = layout.find_samples(matrix, sheet, notes)
     else:
-        # Row numbers fit any sheet whose samples are numbered, so they only count as a last resort.
-        ids = {name: list(sheet[name].dropna()) for name in _id_columns(sheet)}
-        fits = {
-            (k, name): len(matching.match(names, ids[name]))
-            * (1e-9 if _counts_up(names) else 1)
-            * (10 if name == "sample" else 1)
-            for k, names in enumerate(sides)
-            for name in ids
-        }
-        if not any(fits.values()):
-            raise InputError(
-                f"No sample is in both files. The matrix has columns {some(sides[0], 3)} and rows "
-                f"{some(sides[1], 3)}; the sheet begins with {some(sheet.iloc[:3, :1].stack(), 3)}."
-            )
-        side, column = max(fits, key=fits.__getitem__)
-        if side == 0 and matching.match(list(matrix.labels.columns), ids[column]):
-            raise InputError("The matrix has no column of gene names. Put one before the samples.")
-        if column not in ("sample", "patient"):
-            notes.append(f"Column `{column}` names the samples.")
-    if side == 0:
-        return matrix.values, genes.gene_names(matrix.labels), matrix.columns, column
-    notes.append("The matrix has a row for each sample.")
-    return matrix.values.T, matrix.columns, sides[side], column
-
-
-def _id_columns(sheet: pd.DataFrame) -> list[str]:
-    """The columns that may name the samples. Beside `sample`, a column of numbers is not one."""
-    varied = [name for name in sheet if sheet[name].nunique() > sheet[name].count() / 2]
-    worded = [name for name in varied if sheet[name].str.contains("[A-Za-z]").any()]
-    named = [name for name in ("sample", "patient") if name in sheet]
-    return list(dict.fromkeys([*named, *worded, *([] if named else varied[:1])]))[:8]
-
-
-def _counts_up(names: list[str]) -> bool:
-    return names[:3] in (["0", "1", "2"], ["1", "2", "3"])
+        side = layout.guess_samples(matrix, expected, stated, in_rows)
+    inside = pd.DataFrame()
+    if side is not None:
+        notes.append("The matrix has a row for each sample.")
+        inside = matrix.labels.iloc[:, np.arange(matrix.labels.shape[1]) != side]
+        labels = pd.DataFrame({"": matrix.columns}, dtype=object)
+        matrix = Matrix(matrix.values.T, labels, layout.label_column(matrix, side))
+    names = genes.gene_names(matrix.labels)
+    clinical = layout.clinical_rows(names, matrix.values, [] if given else stated, side is not None)
+    if clinical.any():
+        found = pd.DataFrame(matrix.values[clinical].T, columns=np.array(names)[clinical])
+        inside = pd.concat([inside, found.map(lambda value: f"{value:.15g}")], axis=1)
+        matrix = Matrix(matrix.values[~clinical], matrix.labels[~clinical], matrix.columns)
+    if named := [name for name in inside.columns if name]:
+        fate = "Left out of the matrix" if given else "Read as the sample sheet"
+        notes.append(f"{fate}, as they are not genes: {some(named, 12)}.")
+    if not given:
+        inside = inside.rename(columns=lambda name: "sample_2" if key(name) == "sample" else name)
+        inside = pd.concat([pd.DataFrame({"sample": matrix.columns}), inside], axis=1)
+        sheet = sheets.load([inside], columns, notes)
+    return matrix, sheet, column
 
 
 def _filled(
     numbers: np.ndarray, symbols: pd.Index, kept: list[int], table: pd.DataFrame, notes: list[str]
 ) -> tuple[np.ndarray, pd.Index, pd.DataFrame]:
     """The kept samples, less the genes with no name or no value and the samples with no value."""
-    named, known = symbols != "", ~np.isnan(numbers)[:, kept]
-    rows = named & known.any(axis=1)
-    filled = (known & (numbers != 0)[:, kept])[rows].any(axis=0)
-    if len(symbols) < 100:  # In a small panel, a sample of zeros can be real.
-        filled = known[rows].any(axis=0)
+    named = symbols != ""
+    used = np.zeros(numbers.shape[1], bool)
+    used[kept] = True
+    known = ~np.isnan(numbers)
+    valued = known.any(axis=1, where=used)
+    rows = named & valued
+    if len(symbols) >= 100:  # In a small panel, a sample of zeros can be real.
+        known &= numbers != 0
+    filled = known.any(axis=0, where=rows[:, None])[kept]
+    del known
     if not filled.any():
         raise InputError("The matrix has no values for the samples of the sheet.")
-    if nameless := (~named & known.any(axis=1)).sum():
+    if nameless := (~named & valued).sum():
         notes.append(f"{nameless:,} rows that name no gene were left out.")
     if empty := [*symbols[named & ~rows], *table.index[~filled]]:
         notes.append(f"Left out, as they have no values: {some(empty)}.")
@@ -166,61 +286,36 @@ def _filled(
     return numbers, symbols[rows], table[filled]
 
 
-def _remarks(frame: pd.DataFrame, scale: str) -> list[str]:
-    values, remarks = frame.to_numpy(), []
+def _remarks(frame: pd.DataFrame) -> list[str]:
+    values = frame.to_numpy()
+    remarks = []
     if (gaps := np.isnan(values)).any():
         remarks.append(f"{gaps.sum():,} values are missing, in {gaps.any(axis=0).sum():,} genes.")
     constant = np.nanmin(values, axis=0) == np.nanmax(values, axis=0)
     if len(frame) > 1 and constant.any():
         remarks.append(f"The same in every sample: {some(frame.columns[constant], 3)}.")
-    if scale == "counts" and frame.shape[1] < 500:
-        remarks.append(
-            f"Counts are taken per million of only {frame.shape[1]} genes, so a rise in one lowers "
-            "the rest. Give the whole matrix, or values that are already normalised."
-        )
     return remarks
 
 
-def _file(folder: Path, stem: str) -> Path | None:
-    found = sorted(path for path in folder.iterdir() if path.name.lower().startswith(stem + "."))
-    if len(found) > 1:
-        raise InputError(f"{folder} has {some(path.name for path in found)}. Keep only one.")
-    return found[0] if found else None
-
-
-def _about(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    with tables.reading(path):
-        try:
-            about = yaml.safe_load(path.read_text(encoding="utf-8-sig")) or {}
-        except yaml.YAMLError as error:
-            raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(about, dict):
-        raise InputError(f"{path} must hold lines such as `scale: log2`.")
-    if (version := about.pop("format", FORMAT)) != FORMAT:
-        raise InputError(
-            f"{path} has format {version}; this version reads {FORMAT}. Please upgrade."
-        )
-    kinds = ABOUT | HOW
-    if unknown := [name for name in about if name not in kinds]:
-        raise InputError(f"{path}: unknown key {some(unknown)}. The keys are {', '.join(kinds)}.")
-    about = {k: str(v) if kinds[k] is str else v for k, v in about.items() if v is not None}
-    if wrong := [name for name, value in about.items() if not isinstance(value, kinds[name])]:
-        kind = {bool: "true or false", list: "a list", dict: "like {a: b}"}[kinds[wrong[0]]]
-        raise InputError(f"{path}: `{wrong[0]}` must be {kind}.")
-    if about.get("genes", "all") not in ("all", "subset"):
-        raise InputError(f"{path}: `genes` must be all or subset.")
-    return about
-
-
 def write_cohort(cohort: Cohort, folder: str | Path) -> Path:
-    """Write a folder that `read_cohort` reads back as the same cohort."""
+    """Write a folder that `read_cohort` reads back as the same cohort.
+
+    Parameters
+    ----------
+    cohort
+        What to store.
+    folder
+        Where. Its files are replaced only once all the new ones are written.
+
+    Returns
+    -------
+    pathlib.Path
+        The folder.
+    """
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    about = {"format": FORMAT} | {name: getattr(cohort, name) for name in ("scale", *ABOUT)}
-    text = yaml.safe_dump(about, sort_keys=False, allow_unicode=True)
-    cohort.expression.T.rename_axis("gene").to_parquet(folder / "expression.parquet")
-    cohort.samples.to_csv(folder / "samples.csv", index_label="sample")
-    (folder / "cohort.yml").write_text(text, encoding="utf-8")
+    with TemporaryDirectory(dir=folder, prefix=".unfinished-") as scratch:
+        folders.write_files(cohort, Path(scratch))
+        for path in sorted(Path(scratch).iterdir()):
+            path.replace(folder / path.name)
     return folder

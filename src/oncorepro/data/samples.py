@@ -3,168 +3,192 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import product
 from typing import Any
 
 import pandas as pd
 
-from oncorepro.data import clinical
+from oncorepro.cohort import GROUPS, group_of
+from oncorepro.data import clinical, endpoints
 from oncorepro.data.tables import key
 from oncorepro.errors import InputError, some
 
-MONTHS = {"os_months": 1, "os_days": 12 / 365.25, "os_years": 12}
-TIME = r"(os|(overall_)?survival|follow_?up|time)(_?time)?"
-# Other names of each column, as `key` spells them. The column's own name always comes first.
+# Other names of each column, as `key` spells them, the clearest first.
 NAMES = {
-    "sample": r"sample_?(id|name|barcode)|geo_(id|accession)|gsm(_id)?",
-    "patient": r"(patient|case|subject|donor|participant|pair)s?(_?(id|barcode|no|number))?"
-    r"|bcr_patient_barcode",
-    "group": r"sample_type(_samples)?",
-    "stage": r"(ajcc_)?(pathologic(al)?_|p_?)?(tumou?r_|tnm_)?stage(_diagnoses)?",
-    "age": r"age_(in_)?years|age_at_(surgery|index\w*|initial_pathologic_diagnosis|diagnosis)",
-    "sex": r"gender(_demographic)?",
-    "batch": r"batch_(id|number)",
-    "tissue": r"tissue",
-    "resistance": r"resistance",
-    "os_event": r"(os|vital|(overall_)?survival)_(status|event)(_demographic)?|dea(d|th)|died"
-    r"|(death|outcome|status)_1_(yes|dead)(_0_(no|alive))?",
-    "os_months": rf"{TIME}_(in_)?(months?|mo?)",
-    "os_days": rf"{TIME}_(in_)?(days?|d)",
-    "os_years": rf"{TIME}_(in_)?(years?|y|yrs)",
+    "sample": [r"sample_?(id|name|barcode)|geo_(id|accession)|gsm(_id)?"],
+    "patient": [
+        r"(case_)?submitter_id|bcr_patient_barcode",
+        r"(patient|case|subject|donor|participant)s?(_?(id|barcode|no|number))?",
+        r"pairs?(_?(id|no|number))?",
+    ],
+    "group": [],
+    "stage": [
+        r"(ajcc_)?(pathologic(al)?_|p_?)(tumou?r_|tnm_)?stage",
+        r"(ajcc|tnm|figo)_(tumou?r_|tnm_)?stage",
+        r"tumou?r_stage",
+    ],
+    "age": [
+        r"age_(in_)?(years|yrs|y)|age_at_(surgery|index|initial_pathologic_diagnosis)",
+        r"age_at_diagnosis|diagnosis_age",
+    ],
+    "sex": [r"gender"],
+    "batch": [r"batch_(id|number)"],
+    "tissue": [],
+    "resistance": [],
+    "library_size": [r"lib_size|total_(reads|counts)"],
 }
-# Among the names that fit, these come last: a `tumor_stage` beside an `ajcc_stage` may be the T.
-LOOSE = r"follow_?up|time|tumou?r_stage|vital_status|pair"
-# These names mean many things, so they count only where the rest of the sheet bears them out.
+# These names mean many things, so they count only where the values bear them out.
 MAYBE_GROUP = r"(tissue_)?type|tissue|condition|class|label|status|diagnosis|source_name"
-MAYBE_EVENT = r"os|event|status|fustat"
-OTHER_ENDPOINT = r"(.*_)?(rfs|dfs|pfs|dss|efs|dmfs|pfi|dfi|relapse|recur\w*|progression)(_.*)?"
-WORDS = {"group": clinical.groups, "stage": clinical.stages, "sex": clinical.sexes}
+WORDS = {"stage": clinical.stages, "sex": clinical.sexes}
 
 
-def name_columns(sheet: pd.DataFrame, columns: Mapping[str, Any], notes: list[str]) -> pd.DataFrame:
-    """Text under the package's column names. `columns` maps those names to the sheet's."""
+def is_ours(name: str) -> bool:
+    """Whether the package gives a column of this name a meaning."""
+    return name in NAMES or bool(re.fullmatch(endpoints.OURS, name))
+
+
+def as_text(sheet: pd.DataFrame) -> pd.DataFrame:
+    """The filled columns as text, each under one plain name."""
     names = [key(name) or f"column_{k + 1}" for k, name in enumerate(sheet.columns)]
-    table = sheet.set_axis(names, axis=1).apply(clinical.text).dropna(axis=1, how="all")
-    repeated = table.columns[table.columns.duplicated()]
-    if clash := [name for name in repeated if name in NAMES]:
-        raise InputError(f"The sample sheet has two columns named {some(clash)}. Rename one.")
-    table = table.loc[:, ~table.columns.duplicated()]
+    columns: dict[str, pd.Series] = {}
+    for name, (_, given) in zip(names, sheet.reset_index(drop=True).items(), strict=True):
+        cells = clinical.text(given)
+        if cells.isna().all() or (name in columns and cells.equals(columns[name])):
+            continue
+        if name in columns and is_ours(name):
+            raise InputError(f"The sample sheet has two columns named {name}. Rename one.")
+        columns[f"{name}_{len(columns) + 1}" if name in columns else name] = cells
+    return pd.DataFrame(columns)
+
+
+def choices(columns: Mapping[str, Any], present: list[str]) -> dict[str, str]:
+    """The user's word on columns, from our name to the sheet's, whichever way it was written."""
     chosen = {}
     for pair in columns.items():
-        ours, theirs = map(key, pair if key(pair[0]) in NAMES else pair[::-1])
-        if ours not in NAMES or theirs not in table:
+        ours, theirs = map(key, pair)
+        if theirs not in present and ours in present and is_ours(theirs):
+            theirs, ours = map(key, pair)
+        if not is_ours(ours) or theirs not in present:
             raise InputError(
-                f"Cannot map {pair[0]} to {pair[1]}. One must be among {', '.join(NAMES)}; the "
-                f"other a filled column of the sheet: {some(sheet.columns, 30)}."
+                f"Cannot map {pair[0]} to {pair[1]}. One must be among {', '.join(NAMES)}, or an "
+                "endpoint's such as os_event, rfs_days or pfs_months; the other a filled column "
+                f"of the sheet: {some(present, 30)}."
             )
         chosen[ours] = theirs
-    for loose, (ours, pattern) in product((False, True), NAMES.items()):
-        timed = ours in MONTHS and any(unit in chosen or unit in table for unit in MONTHS)
-        fitting = [c for c in table if re.fullmatch(pattern, c) and c not in chosen.values()]
-        fitting = [c for c in fitting if loose or not re.match(LOOSE, c)]
-        if fitting and ours not in chosen and ours not in table and not timed:
+    return chosen
+
+
+def name_columns(table: pd.DataFrame, stated: Mapping[str, str], notes: list[str]) -> pd.DataFrame:
+    """A table of text under the package's column names. `stated` maps those to the sheet's."""
+    chosen = {ours: theirs for ours, theirs in stated.items() if theirs in table}
+    for ours, patterns in NAMES.items():
+        free = [name for name in table if name not in stated.values()]
+        fitting = [name for pattern in patterns for name in free if re.fullmatch(pattern, name)]
+        if fitting and ours not in chosen and ours not in table:
             chosen[ours] = fitting[0]
-    if any(unit in chosen for unit in MONTHS):
-        table = table.drop(columns=[c for c in MONTHS if c in table and c not in chosen.values()])
     notes += [f"Column `{old}` was read as `{new}`." for new, old in chosen.items() if new != old]
-    rest = table.drop(columns=[*chosen, *chosen.values()], errors="ignore")
-    return pd.concat([pd.DataFrame({new: table[old] for new, old in chosen.items()}), rest], axis=1)
+    replaced = [*chosen, *chosen.values()]
+    for ours in stated:
+        prefix, _, unit = ours.rpartition("_")
+        if unit in endpoints.MONTHS:
+            replaced += [f"{prefix}_{other}" for other in endpoints.MONTHS]
+    named = pd.DataFrame({new: table[old] for new, old in chosen.items()}, table.index)
+    return pd.concat([named, table.drop(columns=replaced, errors="ignore")], axis=1)
 
 
 def interpret(
     table: pd.DataFrame, values: Mapping[str, Any], separator: str, notes: list[str]
 ) -> pd.DataFrame:
     """Give each column its type. `values` says, by column, what the sheet's own codes mean."""
-    table = _complete(table.copy(), notes)
+    if not all(isinstance(codes, Mapping) for codes in values.values()):
+        raise InputError("`values` gives codes for each column, as in os_event: {1: alive}.")
+    codes = {key(name): meanings for name, meanings in values.items()}
+    order = codes.pop("dates", {}).get("order")
+    table = table.copy()
     if "column_1" in table and table["column_1"].fillna("").str.isdigit().all():
         del table["column_1"]  # The row numbers that R and pandas write.
-    for name, codes in values.items():
-        if name not in table or not isinstance(codes, Mapping):
+    early = [name for name in codes if name in table]
+    for name in early:
+        table[name] = _decoded(table[name], codes[name])
+    table = endpoints.name_endpoints(_find_group(table, notes), notes)
+    for name in [name for name in codes if name not in early]:
+        if name not in table:
             raise InputError(f"`values` needs codes for one of these columns: {some(table, 30)}.")
-        said = {str(code).lower(): str(meaning) for code, meaning in codes.items()}
-        plain = table[name].fillna("").str.lower().str.replace(r"\.0$", "", regex=True)
-        table[name] = clinical.text(plain.map(said).astype(object).combine_first(table[name]))
-    for name, cells in list(table.items()):
-        table[name] = _typed(str(name), cells, separator)
-        if lost := list(cells[table[name].isna()].dropna()):
-            notes.append(f"In `{name}`, {some(lost)} became missing ({len(lost)} samples).")
-        if name == "group" and not cells.dropna().eq(table[name].dropna()).all():
-            pairs = (cells + " as " + table[name]).dropna()
-            notes.append(f"In `group`, these were read: {some(pairs, 12)}.")
-    if units := [unit for unit in MONTHS if unit in table]:
-        months = table[units[0]] * MONTHS[units[0]]
-        if (months > 12 * 80).any():
-            raise InputError(
-                f"`{units[0]}` reaches {months.max() / 12:.0f} years. If the unit is another, "
-                "name it, as in --column os_days=NAME; write NA for a time that is unknown."
-            )
-        table = table.drop(columns=units).assign(os_months=months)
-    return table
+        table[name] = _decoded(table[name], codes[name])
+    timed = endpoints.read_endpoints(table, separator, order, notes)
+    typed = {}
+    for name in table:
+        prefix, _, unit = name.rpartition("_")
+        if name in timed and unit == "event":
+            typed[name] = timed[name]
+        elif name == "group":
+            typed[name] = _groups(table[name], codes.get("group", {}), notes)
+        elif not (unit in endpoints.MONTHS and f"{prefix}_months" in timed):
+            typed[name] = _typed(table[name], separator, notes)
+    return pd.DataFrame(typed | timed, table.index)
 
 
-def _complete(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Find the group and the survival columns that go by vague names."""
+def _decoded(cells: pd.Series, codes: Mapping[Any, Any]) -> pd.Series:
+    said = {str(code).lower(): str(meaning) for code, meaning in codes.items()}
+    plain = cells.fillna("").str.lower()
+    meant = plain.map(lambda cell: said.get(cell, said.get(cell.removesuffix(".0"))))
+    return clinical.text(cells.mask(meant.notna(), meant))
 
-    def named(pattern: str) -> list[str]:
-        return [name for name in table.columns if re.fullmatch(pattern, name)]
 
-    for name in named(MAYBE_GROUP):
-        known = clinical.meanings(table[name], clinical.GROUPS)
-        if "group" not in table and len(known) == table[name].nunique() > 1:
+def _find_group(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Find the group under a vague name."""
+    vague = [name for name in table if re.fullmatch(MAYBE_GROUP, name)]
+    for name in ["sample_type", *vague]:
+        if "group" in table or name not in table:
+            continue
+        meant = [group_of(cell) for cell in table[name].dropna().unique()]
+        if any(meant) if name == "sample_type" else all(meant) and len(meant) > 1:
             table["group"] = table[name] if name == "tissue" else table.pop(name)
             notes.append(f"Column `{name}` was read as `group`.")
-    timed = any(unit in table for unit in MONTHS)
-    death, seen = named(r"days_to_death\w*"), named(r"days_to_last_follow_?up\w*")
-    if not timed and death and seen:
-        status = table.reindex(columns=["os_event"])["os_event"]
-        # The last contact is no time of death.
-        contact = table[seen[0]].mask(status.map(clinical.meanings(status, clinical.EVENTS)) == 1)
-        table["os_days"], timed = table[death[0]].combine_first(contact), True
-        notes.append(f"Survival is `{death[0]}`, or for the living `{seen[0]}`.")
-    vague = [name for name in named(f"{TIME}|futime") if name != "os" or table[name].nunique() > 2]
-    events = [name for name in named(MAYBE_EVENT) if name not in vague]
-    if "os_event" not in table and events and (timed or vague):
-        event = "os" if "os" in events else events[0]
-        if event != "os" and (rivals := events[1:] + named(OTHER_ENDPOINT)):
-            raise InputError(
-                f"Beside {some(rivals)}, column `{event}` need not mean death. Name the column "
-                f"that does, as in --column os_event={event}, or under `columns:` in cohort.yml."
-            )
-        table["os_event"] = table.pop(event)
-        notes.append(f"Column `{event}` was read as `os_event`, where 1 is a death.")
-    if vague and not timed and ("os_event" in table or vague != ["time"]):
-        raise InputError(
-            f"The times in column `{vague[0]}` have no unit. Name it, as in --column os_days="
-            f"{vague[0]} (or os_months, os_years), or under `columns:` in cohort.yml."
-        )
-    if timed != ("os_event" in table):
-        notes.append(f"Survival is not used: no {'`os_event`' if timed else 'time'} was found.")
     return table
 
 
-def _typed(name: str, cells: pd.Series, separator: str) -> pd.Series:
+def _groups(cells: pd.Series, codes: Mapping[Any, Any], notes: list[str]) -> pd.Series:
+    groups = clinical.groups(cells, [str(meaning) for meaning in codes.values()])
+    if not cells.dropna().eq(groups.dropna()).all():
+        notes.append(
+            f"In `group`, these were read: {some((cells + ' as ' + groups).dropna(), 12)}."
+        )
+    if own := [name for name in groups.dropna() if name not in GROUPS]:
+        notes.append(f"The groups {some(own)} keep their names, and are not taken for normals.")
+    return groups
+
+
+def _typed(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
+    name = str(cells.name)
     if name in ("patient", "batch", "tissue"):
         # `P1` and `p1` are one patient, who must not end up on both sides of a split.
-        return cells.groupby(cells.fillna("").str.lower()).transform("first").where(cells.notna())
-    if name in (*WORDS, "os_event"):
-        return WORDS.get(name, clinical.events)(cells)
-    if name in ("age", "resistance", *MONTHS):
-        return _measured(name, cells, clinical.numbers(cells, separator))
+        return clinical.one_spelling(cells)
+    if name in ("resistance", "library_size"):
+        return clinical.measured(cells, separator)
+    if name in WORDS:
+        typed = WORDS[name](cells)
+    elif name == "age":
+        typed = clinical.numbers(cells, separator)
+        if typed.count() and typed.median() > 150:
+            notes.append("`age` was taken to be in days, as the GDC gives it.")
+            typed = typed / 365.25
+    else:
+        return _as_given(cells, separator, notes)
+    if lost := list(cells[typed.isna()].dropna()):
+        notes.append(f"In `{name}`, {some(lost)} became missing ({len(lost)} samples).")
+    return typed
+
+
+def _as_given(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
+    """Numbers as numbers, truth values as such, and other words as they are."""
     with suppress(InputError):
         if (numbers := clinical.numbers(cells, separator)).count() == cells.count():
             return numbers
-    flags = cells.fillna("").str.lower().map({"true": True, "false": False})
-    return flags if flags.count() == cells.count() else cells
-
-
-def _measured(name: str, cells: pd.Series, numbers: pd.Series) -> pd.Series:
-    faults = {"is not a number": numbers.isna() & cells.notna(), "is negative": numbers < 0}
-    for fault, rows in faults.items():
-        if rows.any() and (name in MONTHS or (name, fault) == ("resistance", "is not a number")):
-            raise InputError(
-                f"`{name}` {fault} for {some(cells.index[rows])}: {some(cells[rows])}. "
-                "Correct it, or write NA."
-            )
-    if name == "age" and numbers.median() > 150:
-        return numbers / 365.25  # The GDC gives the age at diagnosis in days.
-    return numbers
+    lower = cells.fillna("").str.lower()
+    flags = lower.map({"true": True, "false": False})
+    if flags.count() == cells.count():
+        return flags
+    if lower[cells.notna()].nunique() == cells.nunique():
+        return cells
+    notes.append(f"In `{cells.name}`, words that differ only in case were taken as one.")
+    return clinical.one_spelling(cells)

@@ -1,4 +1,4 @@
-"""Gene names: current HGNC symbols, Ensembl ids, and symbols that Excel turned into dates."""
+"""Gene names: HGNC symbols, Ensembl and Entrez ids, and symbols that Excel turned into dates."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from oncorepro.errors import InputError
 Folder = str | Path | None
 ENSEMBL = re.compile(r"^(ENSG\d{11})\.\d+(?=(_PAR_Y)?$)", re.IGNORECASE)
 # In order of authority: GIF was once the symbol of CBLIF, and is only an alias of MIF.
-FIELDS = ("symbol", "ensembl_gene_id", "prev_symbol", "alias_symbol")
+FIELDS = ("symbol", "ensembl_gene_id", "entrez_id", "prev_symbol", "alias_symbol")
 ENTREZ = re.compile(r"(?<=\w)(\|\d+| \(\d+\))$")
 MONTHS = {
     "MARCH": "03 mar mrz mär",

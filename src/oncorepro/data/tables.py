@@ -15,12 +15,14 @@ from typing import IO, Any
 from zipfile import BadZipFile
 
 import pandas as pd
+from charset_normalizer import from_bytes
 from xlrd import XLRDError
 
 from oncorepro.errors import InputError
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "'--", ".", "?", "<na>")
 EXCEL = (".xlsx", ".xlsm", ".xls")
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DAMAGED = (OSError, EOFError, ValueError, KeyError, csv.Error, zlib.error, BadZipFile, XLRDError)
 
 
@@ -38,11 +40,26 @@ def reading(path: Path) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from error
     except DAMAGED as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(f"Cannot read {path}; is it damaged or misnamed? ({cause})") from error
+
+
+def open_text(path: Path) -> IO[str]:
+    """A text file, gzipped or not, in any encoding that a spreadsheet saves."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as file:
+        found = from_bytes(file.read(1 << 22), cp_isolation=ENCODINGS, threshold=1).best()
+    if found is None:
+        raise InputError(f"{path} is not text that can be read. Save it as 'CSV UTF-8'.")
+    encoding = found.encoding.replace("utf_8", "utf_8_sig")
+    return opener(path, "rt", encoding=encoding, errors="replace")
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines of a small text file or workbook that are not empty."""
+    with reading(path), open_table(path, []) as file:
+        return [line.rstrip() for line in file if line.strip()]
 
 
 def open_table(path: Path, notes: list[str]) -> IO[str]:
@@ -50,8 +67,7 @@ def open_table(path: Path, notes: list[str]) -> IO[str]:
     if path.suffix.lower() == ".parquet":
         return io.StringIO(with_index(pd.read_parquet(path)).to_csv(index=False, sep="\t"))
     if path.suffix.lower() not in EXCEL:
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        return opener(path, "rt", encoding="utf-8-sig")
+        return open_text(path)
     sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, na_filter=False)
     name = next((name for name, cells in sheets.items() if min(cells.shape) > 1), [*sheets][0])
     if len(sheets) > 1:
