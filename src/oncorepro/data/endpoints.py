@@ -23,7 +23,7 @@ SPELLED = {
     **{name: name for name in ("pfi", "dfi", "mfs", "drfs", "css", "ttp", "ttr", "bcr")},
 }
 HAPPENED = {
-    "os": r"vital_status|dea(d|th)|died|deceased|(dead|alive)(_or)?_(dead|alive)"
+    "os": r"vital_status|dea(d|th)|died|deceased"
     r"|(death|outcome|status)_1_(yes|dead)(_0_(no|alive))?",
     "rfs": "relapsed?|recurrence|recurred",
     "pfs": "progression|progressed",
@@ -81,9 +81,20 @@ def _event(table: pd.DataFrame, prefix: str) -> str | None:
     """The column that says whether the event was seen, by its name or else by its words."""
     stem = SPELLED.get(prefix, prefix)
     found = _named(table, f"{prefix}_event", f"({stem})_(event|status|ind)", f"(event|e)_({stem})")
-    found += [name for name in _named(table, stem) if table[name].nunique() <= 2]
+    found += [name for name in _named(table, prefix) if table[name].nunique() <= 2]
     found += _named(table, HAPPENED.get(prefix, ""))
+    if prefix == "os" and len(found) > 1 and found[0] != "os_event":
+        first, second = (_read_leniently(table[name]) for name in found[:2])
+        if (first - second).abs().mean() > 0.1:
+            raise InputError(
+                f"Columns {some(found[:2])} disagree on who died. Name the right one, as in "
+                f"--column os_event={found[1]}."
+            )
     return found[0] if found else None
+
+
+def _read_leniently(cells: pd.Series) -> pd.Series:
+    return cells.map(clinical.meanings(cells, clinical.EVENTS)).astype(float)
 
 
 def _death(table: pd.DataFrame) -> str | None:

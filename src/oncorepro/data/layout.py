@@ -13,11 +13,11 @@ from oncorepro.errors import InputError, some
 
 # Words that are in no gene's name. EFS, BCR and TTR are genes, so they are not here.
 CLINICAL = re.compile(
-    r"(.*_)?(os|rfs|pfs|dfs|dss|dmfs|pfi|dfi|survival|fu(time|stat)|follow_?up|time|days|weeks"
+    r"(?!os_9$)(.*_)?(os|rfs|pfs|dfs|dss|dmfs|pfi|dfi|survival|fu(time|stat)|follow_?up|time|days|weeks"
     r"|months|years|event|status|censor(ed)?|dea(d|th)|died|alive|relapsed?|recurrence|progression"
     r"|outcome|response|responder|recist|pcr|age|gender|race|bmi|smok(er|ing)|stage|grade|subtype"
     r"|histology|group|label|class|cluster|batch|purity|msi|tmb|ecog|treatment|therapy|resistance"
-    r"|ic50|risk|score|size|tumou?r|patient|mut(ation|ated)?|metastasis)(_.*)?|sex"
+    r"|ic50|risk|score|size|tumou?r|patient|mutation|mutated|metastasis)(_.*)?|sex|.+_mut"
 )
 SAMPLE = re.compile(r"(?i)TCGA[-._]|GSM\d|GTEX[-.]|[SED]RR\d|(sample|patient|case|pt)[-_. ]?\d")
 GENE = re.compile(

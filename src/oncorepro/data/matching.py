@@ -127,6 +127,8 @@ def add_barcode_facts(table: pd.DataFrame, by_patient: bool, notes: list[str]) -
         table["group"] = table["group"].mask(normal, "normal")
     elif by_patient:
         table["group"] = table["group"].mask(normal)
+    elif table["group"].dropna().isin(["tumor", "normal"]).all():
+        table["group"] = table["group"].mask(normal & table["group"].isna(), "normal")
     if by_patient and normal.any():
         for name in table.filter(regex="^stage$|_(event|months)$"):
             table[name] = table[name].mask(normal)

@@ -158,7 +158,8 @@ def _from_series(path: Path, knowledge: Folder, scale: str | None, notes: list[s
     series = read_series_matrix(path)
     sheet = series.samples.reset_index()
     folders = [path.parent, *([Path(knowledge)] if knowledge else [])]
-    table = next((p for f in folders for p in sorted(f.glob(f"{series.platform}[._-]*"))), None)
+    names = [f"{series.platform}[.-]*", f"{series.platform}_family*"]
+    table = next((p for f in folders for name in names for p in sorted(f.glob(name))), None)
     if not (table and series.platform):
         notes.append(f"Rows keep GEO's ids. For genes, put {series.platform}.annot.gz beside it.")
         return _from_frame(series.values, sheet)

@@ -277,7 +277,7 @@ def _filled(
     if not filled.any():
         raise InputError("The matrix has no values for the samples of the sheet.")
     if nameless := (~named & valued).sum():
-        notes.append(f"{nameless:,} rows that name no gene were left out.")
+        notes.append(f"Rows that name no gene were left out: {nameless:,}.")
     if empty := [*symbols[named & ~rows], *table.index[~filled]]:
         notes.append(f"Left out, as they have no values: {some(empty)}.")
     columns = np.array(kept)[filled]

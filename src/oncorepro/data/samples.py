@@ -142,7 +142,9 @@ def _find_group(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
             continue
         meant = [group_of(cell) for cell in table[name].dropna().unique()]
         if any(meant) if name == "sample_type" else all(meant) and len(meant) > 1:
-            table["group"] = table[name] if name == "tissue" else table.pop(name)
+            # The GDC's "FFPE Scrolls" tells how a sample was kept, and not what it is.
+            table = table.copy().assign(group=table[name].mask(table[name] == "FFPE Scrolls"))
+            table = table if name == "tissue" else table.drop(columns=name)
             notes.append(f"Column `{name}` was read as `group`.")
     return table
 
