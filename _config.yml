@@ -18,6 +18,7 @@ sphinx:
       - myst_nb
       - oncorepro.run.sphinx
       - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
       - sphinx_book_theme
       - sphinx_comments # Off, but Jupyter Book sets its options.
       - sphinx_copybutton
@@ -33,6 +34,7 @@ sphinx:
     html_context: {default_mode: auto}
     html_copy_source: false
     html_css_files: [oncorepro.css]
+    html_js_files: [oncorepro.js]
     html_static_path: [book/_static]
     html_theme_options:
       home_page_in_toc: true

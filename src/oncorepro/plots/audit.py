@@ -1,13 +1,18 @@
 """Estimates beside their controls."""
 
+import textwrap
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
-from oncorepro.plots.theme import BLUE, COLORS, GREY, INK, VERMILION, axes
+from oncorepro.plots.theme import BLUE, COLORS, DASHES, GREY, INK, MARKERS, axes, legend_above
+
+LABEL_WIDTH = 36  # Characters. A longer name of a row wraps.
 
 
 def ladder(
@@ -15,43 +20,59 @@ def ladder(
     label: str,
     marks: Mapping[str, float] | None = None,
     ax: Axes | None = None,
+    colors: Mapping[str, str] | None = None,
 ) -> Axes:
     """One row for each protocol, top down, as a dot with its interval.
 
     The index names the rows. Columns: `value`; optionally `low` and `high`; `series`, to compare
     several dots in a row; and `section`, to set runs of rows apart under a heading. `marks` are
-    vertical lines, such as the paper's figure.
+    vertical lines, such as the paper's figure. `colors` are by the name of a series or of a row.
     """
-    table = pd.DataFrame({"low": np.nan, "high": np.nan, "series": "", "section": ""} | {
-        **table.reset_index(drop=True), "row": table.index
-    })  # fmt: skip
+    names = [_wrapped(name) for name in table.index]
+    table = table.assign(row=names, name=list(table.index)).reset_index(drop=True)
+    for column, blank in {"low": np.nan, "high": np.nan, "series": "", "section": ""}.items():
+        if column not in table:
+            table[column] = blank
     rows = table[["section", "row"]].drop_duplicates()
     headed = (rows["section"] != rows["section"].shift()) & (rows["section"] != "")
     rows["y"] = np.arange(len(rows)) + 0.8 * headed.cumsum()
-    ax = axes(ax, (7.5, 1.5 + 0.4 * (rows["y"].max() + 1)))
-    series = table.merge(rows).groupby("series", sort=False)
-    for k, (name, dots) in enumerate(series):
+    if rows.empty:
+        return axes(ax)
+    ax = axes(ax, (7.2, 1.2 + 0.38 * (rows["y"].max() + 1)))
+
+    colors = colors or {}
+    series = table.merge(rows, on=["section", "row"]).groupby("series", sort=False)
+    styles = zip(series, cycle(COLORS), cycle(MARKERS), strict=False)
+    for k, ((name, dots), fallback, marker) in enumerate(styles):
         y = dots["y"] + 0.7 * ((k + 0.5) / len(series) - 0.5)
-        ax.hlines(y, dots["low"], dots["high"], color=COLORS[k], linewidth=1.5)
-        ax.plot(dots["value"], y, "osD^v"[k % 5], color=COLORS[k], markersize=5, label=name or None)
-    for k, (name, value) in enumerate((marks or {}).items()):
-        ax.axvline(value, color=INK, linestyle=["--", ":", "-."][k % 3], linewidth=1, label=name)
-    for k, (section, block) in enumerate(
-        rows[rows["section"] != ""].groupby("section", sort=False)
-    ):
-        top = block["y"].min() - 1.3
-        style: dict[str, Any] = {"fontweight": "bold", "fontsize": 9, "va": "center"}
-        ax.axhspan(top, block["y"].max() + 0.5, color=GREY, alpha=0.14 * (k % 2), linewidth=0)
-        box = {"facecolor": "0.935" if k % 2 else "white", "linewidth": 0, "pad": 1}  # Hides marks.
-        ax.text(0.01, top + 0.45, section, transform=ax.get_yaxis_transform(), bbox=box, **style)
+        color = colors.get(name, fallback)
+        own = [colors.get(row, color) for row in dots["name"]]
+        ax.hlines(y, dots["low"], dots["high"], colors=own, linewidth=1.5)
+        ax.scatter(dots["value"], y, s=28, c=own, marker=marker, zorder=3, label=name or None)
+    for (name, value), dashes in zip((marks or {}).items(), cycle(DASHES), strict=False):
+        ax.axvline(value, color=INK, linestyle=dashes, linewidth=1, label=name)
+    _draw_sections(rows[rows["section"] != ""], ax)
     if len(series) > 1:
         for y in rows["y"].iloc[1:][~headed.iloc[1:]]:
             ax.axhline(y - 0.5, color="0.85", linewidth=0.6)
     ax.set_yticks(rows["y"], rows["row"])
     ax.set(xlabel=label, ylim=(rows["y"].max() + 0.5, -0.5))
-    if ax.get_legend_handles_labels()[0]:
-        ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=4, borderaxespad=0.2)
+    legend_above(ax)
     return ax
+
+
+def _wrapped(name: Any) -> str:
+    return "\n".join(textwrap.fill(line, LABEL_WIDTH) for line in str(name).splitlines())
+
+
+def _draw_sections(rows: pd.DataFrame, ax: Axes) -> None:
+    style: dict[str, Any] = {"fontweight": "bold", "fontsize": 9, "va": "center"}
+    for k, (section, block) in enumerate(rows.groupby("section", sort=False)):
+        top = block["y"].min() - 1.3
+        ground = "0.935" if k % 2 else "white"
+        ax.axhspan(top, block["y"].max() + 0.5, color=ground, linewidth=0, zorder=0)
+        box = {"facecolor": ground, "linewidth": 0, "pad": 1}  # Hides the marks behind it.
+        ax.text(0.01, top + 0.45, section, transform=ax.get_yaxis_transform(), bbox=box, **style)
 
 
 def null_distribution(
@@ -63,12 +84,15 @@ def null_distribution(
 ) -> Axes:
     """A histogram of a control's values, named by `control`, with the observed one as a line."""
     ax = axes(ax, (6, 3))
-    kept = pd.Series(values).dropna()
-    low, high = min(kept.min(), observed), max(kept.max(), observed)
-    pad = max(0.03 * (high - low), 0.005)
-    ax.hist(kept, bins=30, range=(low - pad, high + pad), color=BLUE, label=control)
-    ax.axvline(observed, color=VERMILION, linewidth=2, label="observed")
+    kept = pd.Series(values, dtype=float).dropna()
+    span = pd.Series([*kept, observed])
+    pad = max(0.03 * (span.max() - span.min()), 0.005)
+    limits = (span.min() - pad, span.max() + pad)
+    sns.histplot(x=kept.to_numpy(), bins=30, binrange=limits, color=GREY, linewidth=0, ax=ax)
+    for bars in ax.containers[-1:]:
+        bars.set_label(control)
+    ax.axvline(observed, color=BLUE, linewidth=2, label="observed")
     ax.set(xlabel=label, ylabel="Runs")
     ax.locator_params(axis="y", integer=True)
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0.2)
+    legend_above(ax)
     return ax

@@ -4,10 +4,11 @@ from itertools import cycle
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
 from oncorepro.plots.groups import palette
-from oncorepro.plots.theme import axes, legend_below
+from oncorepro.plots.theme import MARKERS, axes, legend_below
 
 
 def embedding(scores: pd.DataFrame, groups: pd.Series, ax: Axes | None = None) -> Axes:
@@ -21,16 +22,17 @@ def embedding(scores: pd.DataFrame, groups: pd.Series, ax: Axes | None = None) -
     if scores.shape[1] == 1:
         scores = scores.assign(**{"Random spread": np.random.default_rng(0).random(len(scores))})
         ax.set_yticks([])
-    for (name, color), marker in zip(palette(groups).items(), cycle("o^sDvP"), strict=False):
+    for (name, color), marker in zip(palette(groups).items(), cycle(MARKERS), strict=False):
         points = scores[groups.isin([name])]
-        ax.scatter(
-            points.iloc[:, 0],
-            points.iloc[:, 1],
+        sns.scatterplot(
+            x=points.iloc[:, 0],
+            y=points.iloc[:, 1],
+            ax=ax,
             s=16,
             color=color,
             marker=marker,
             alpha=0.75,
-            linewidths=0,
+            linewidth=0,
             zorder=3 - len(points) / len(scores),
             label=f"{name} ({len(points)})",
         )

@@ -5,10 +5,10 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 
-from oncorepro.plots.theme import COLORS, axes
+from oncorepro.plots.theme import BLUE, axes, legend_above
 
 ACRONYMS = r"\b(dna|rna|atp|gtp|ecm|mapk|mtor|tgf|erbb|vegf|jak|stat|g[12])\b"
 
@@ -25,22 +25,21 @@ def plot_enrichment(
 ) -> Axes:
     """The best sets by p-value, each with its overlap. Only those under `fdr` get a colour."""
     ax = axes(ax)
-    best = table[table["overlap"] > 0].nsmallest(top, "p").iloc[::-1]
+    best = table[table["overlap"] > 0].nsmallest(top, "p")
     if best.empty:
         ax.text(0.5, 0.5, "No set holds any of these genes", ha="center", transform=ax.transAxes)
         ax.set_axis_off()
         return ax
-    key = {f"FDR < {fdr:g}": COLORS[0], "not significant": "0.72"}
-    bars = ax.barh(
-        range(len(best)),
-        -np.log10(best["p"].clip(lower=1e-300)),
-        color=[COLORS[0] if value < fdr else "0.72" for value in best["fdr"]],
-    )
-    counts = [f"{k} of {n}" for k, n in zip(best["overlap"], best["size"], strict=True)]
-    ax.bar_label(bars, counts, padding=3, fontsize="small")
+    significant = f"FDR < {fdr:g}"
+    key = {significant: BLUE, "not significant": "0.72"}
+    length = -np.log10(best["p"].clip(lower=1e-300).to_numpy())
+    kind = np.where(best["fdr"] < fdr, significant, "not significant")
+    rows = np.arange(len(best))
+    sns.barplot(x=length, y=rows, hue=kind, palette=key, saturation=1, orient="y", ax=ax)
+    for row, end, overlap, size in zip(rows, length, best["overlap"], best["size"], strict=True):
+        ax.text(end, row, f" {overlap} of {size}", va="center", fontsize=9)
     ax.set_yticks(range(len(best)), map(set_label, best.index), parse_math=False)
     ax.set_xlabel("−log10 p")
     ax.margins(x=0.2)
-    handles = [Patch(color=color, label=label) for label, color in key.items()]
-    ax.legend(handles=handles, loc="upper right", bbox_to_anchor=(1, -0.14), ncols=2)
+    legend_above(ax)
     return ax

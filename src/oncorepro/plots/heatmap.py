@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.patches import Patch
@@ -53,17 +54,16 @@ def annotated_matrix(
 ) -> Axes:
     """A table as coloured cells that show their numbers. Missing values stay blank."""
     ax = axes(ax)
-    values = table.to_numpy(dtype=float)
-    image = ax.imshow(values, cmap=cmap, aspect="auto", clim=limits)
-    dark = image.to_rgba(values)[..., :3] @ [0.30, 0.59, 0.11] < 0.5
-    for row, column in np.argwhere(~np.isnan(values)):
-        text = format(table.iat[row, column], fmt)
-        color = "white" if dark[row, column] else "black"
-        ax.text(column, row, text, ha="center", va="center", color=color, fontsize="small")
+    low, high = limits or (None, None)
+    numbers = {"annot": table.to_numpy(dtype=object), "fmt": fmt, "annot_kws": {"fontsize": 9}}
+    colours = {"cmap": cmap, "vmin": low, "vmax": high, "cbar": False}
+    sns.heatmap(
+        table.astype(float), xticklabels=False, yticklabels=False, ax=ax, **numbers, **colours
+    )
     names = table.columns.map(str)
     angle, side = (40, "right") if sum(map(len, names)) > 36 else (0, "center")
-    ax.set_xticks(range(len(names)), names, rotation=angle, ha=side)
-    ax.set_yticks(range(len(table)), table.index.map(str))
+    ax.set_xticks(np.arange(len(names)) + 0.5, names, rotation=angle, ha=side)
+    ax.set_yticks(np.arange(len(table)) + 0.5, table.index.map(str))
     ax.set(xlabel=table.columns.name, ylabel=table.index.name)
     ax.grid(False)
     return ax
@@ -89,4 +89,4 @@ def _group_bar(groups: pd.Series, ax: Axes) -> None:
     bar.imshow([cells], aspect="auto", interpolation="nearest")
     bar.set_axis_off()
     keys = [Patch(color=color, label=str(name)) for name, color in colors.items()]
-    ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(0.06, 0), ncols=2, fontsize="small")
+    ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(0.06, 0), ncols=2)

@@ -1,11 +1,13 @@
 """A score against a size, for several methods."""
 
 from collections.abc import Mapping
+from itertools import cycle
 
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
-from oncorepro.plots.theme import INK, axes, log_axis
+from oncorepro.plots.theme import DASHES, INK, MARKERS, axes, log_axis
 
 
 def lines(
@@ -18,10 +20,10 @@ def lines(
 ) -> Axes:
     """One line for each column, against the index. `marks` are horizontal lines."""
     ax = axes(ax)
-    for k, (name, column) in enumerate(table.items()):
-        ax.plot(column.dropna(), marker="osD^v"[k % 5], markersize=4, label=name)
-    for k, (name, value) in enumerate((marks or {}).items()):
-        ax.axhline(value, color=INK, linestyle=["--", ":", "-."][k % 3], linewidth=1, label=name)
+    for (name, column), marker in zip(table.items(), cycle(MARKERS), strict=False):
+        sns.lineplot(column, marker=marker, markersize=5, estimator=None, label=name, ax=ax)
+    for (name, value), dashes in zip((marks or {}).items(), cycle(DASHES), strict=False):
+        ax.axhline(value, color=INK, linestyle=dashes, linewidth=1, label=name)
     if log:
         log_axis(ax)
     else:

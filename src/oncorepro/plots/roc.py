@@ -10,6 +10,8 @@ from sklearn.metrics import auc, roc_curve
 
 from oncorepro.plots.theme import COLORS, axes
 
+MOST_INSIDE = 6  # A longer legend would cover the curves.
+
 
 def roc_curves(curves: Mapping[str, tuple[ArrayLike, ArrayLike]], ax: Axes | None = None) -> Axes:
     """One curve for each `name: (labels, scores)`, with its AUC in the legend.
@@ -26,5 +28,8 @@ def roc_curves(curves: Mapping[str, tuple[ArrayLike, ArrayLike]], ax: Axes | Non
         label = f"{name} ({auc(false, true):.3f})"
         ax.plot(false, true, color=color, linestyle=line, linewidth=1.4, label=label)
     ax.set(xlabel="1 − specificity", ylabel="Sensitivity", aspect="equal")
-    ax.legend(title="AUC", loc="lower right", fontsize="x-small", ncols=1 + len(curves) // 17)
+    if len(curves) > MOST_INSIDE:
+        ax.legend(title="AUC", loc="upper left", bbox_to_anchor=(1, 1), ncols=1 + len(curves) // 17)
+    else:
+        ax.legend(title="AUC", loc="lower right", handlelength=1.2, borderaxespad=0)
     return ax

@@ -10,6 +10,8 @@ BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, GREY, INK = "#CC79A7", "#56B4E9", "#8C8C8C", "#222222"
 COLORS = [BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, INK, GREY]
 GROUP_COLORS = {"normal": BLUE, "tumor": VERMILION, "sensitive": BLUE, "resistant": VERMILION}
+MARKERS = "osD^vP"
+DASHES = ["--", ":", "-."]
 DIVERGING = "RdBu_r"
 SEQUENTIAL = "viridis"
 
@@ -23,13 +25,23 @@ def use_theme() -> None:
     plt.rc("axes", prop_cycle=plt.cycler(color=COLORS), titlesize=11, titlelocation="left")
     plt.rc("axes.spines", top=False, right=False)
     plt.rc("axes.formatter", use_mathtext=False)
-    plt.rc("legend", frameon=False, fontsize=9)
+    plt.rc(("xtick", "ytick"), labelsize=9)
+    plt.rc("legend", frameon=False, fontsize=9, title_fontsize=9)
     plt.rc("image", cmap=SEQUENTIAL)
 
 
 def axes(ax: Axes | None = None, size: tuple[float, float] | None = None) -> Axes:
     """The given axes, or those of a new figure of `size` inches."""
     return plt.subplots(figsize=size)[1] if ax is None else ax
+
+
+def legend_above(ax: Axes) -> None:
+    """Put the legend, if there is one, over the axes, in as many columns as fit."""
+    labels = ax.get_legend_handles_labels()[1]
+    if labels:
+        columns = max(1, 64 // (max(map(len, labels)) + 5))
+        place: dict[str, Any] = {"loc": "lower right", "bbox_to_anchor": (1, 1)}
+        ax.legend(ncols=columns, borderaxespad=0.2, columnspacing=1, handletextpad=0.4, **place)
 
 
 def legend_below(ax: Axes) -> None:
@@ -40,7 +52,7 @@ def legend_below(ax: Axes) -> None:
         "bbox_to_anchor": (0.5, 0),
         "bbox_transform": below,
     }
-    ax.legend(ncols=2, fontsize="small", columnspacing=0.8, handletextpad=0.3, **place)
+    ax.legend(ncols=2, columnspacing=0.8, handletextpad=0.3, **place)
 
 
 def log_axis(ax: Axes, which: str = "x") -> None:

@@ -26,6 +26,15 @@ def _breakable(text: str) -> Markup:
     return escape(text).replace("_", Markup("_<wbr>"))
 
 
+def setting(value: Any) -> str:
+    """A parameter's value as it is typed on the command line."""
+    if value is None or value == "" or value == []:
+        return "none"
+    if isinstance(value, list):
+        return ", ".join(setting(item) for item in value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def _tally(claims: Iterable[Row]) -> dict[str, int]:
     counts = Counter(claim["verdict"] for claim in claims)
     order = dict.fromkeys([*VERDICTS, *counts])
@@ -40,7 +49,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters.update(
-    words=words, header=header, prose=_prose, breakable=_breakable, tally=_tally
+    words=words, header=header, prose=_prose, breakable=_breakable, tally=_tally, setting=setting
 )
 TEMPLATES.globals.update(TOLERANCES=TOLERANCES)
 
@@ -87,14 +96,3 @@ def claims_table(claims: Sequence[Row]) -> str:
 def cohorts_table(cohorts: Iterable[Row]) -> str:
     """The cohorts of a run, each with its caveat."""
     return render("parts.cohorts", list(cohorts))
-
-
-def grid(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
-    """A table of cells that are HTML already."""
-    body = "".join("<tr>" + "".join(f"<td>{c}</td>" for c in row) + "</tr>" for row in rows)
-    return f"<table>{body}</table>"
-
-
-def tally(claims: Iterable[Row]) -> str:
-    """How many claims got each verdict."""
-    return words(_tally(claims))

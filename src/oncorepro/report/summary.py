@@ -1,8 +1,7 @@
-"""Results at a glance: a chapter's findings, the scoreboard, and the banner of a page."""
+"""Results at a glance: a headline in words, the kind of data, and what would unlock more."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from oncorepro.report import html
 from oncorepro.report.claims import WHOLE
@@ -11,13 +10,22 @@ from oncorepro.report.text import words
 
 LABELS = {
     "paper": "The paper reports",
-    "as_published": "Its protocol, on these data",
-    "leak_free": "Leak-free, with its 95% interval",
+    "as_published": "Its protocol, rerun",
+    "leak_free": "Leak-free (95% interval)",
     "baseline": "Baseline, with no genes",
     "shuffled": "Shuffled labels",
     "random_genes": "Random genes",
     "external": "Validation cohorts",
 }
+SCORED = ("paper", "as_published", "leak_free", "baseline")
+
+
+class Score(NamedTuple):
+    """One value of a headline as text or, where there is none, the reason."""
+
+    label: str
+    value: str
+    reason: str
 
 
 def is_simulated(results: Results) -> bool:
@@ -25,86 +33,91 @@ def is_simulated(results: Results) -> bool:
     return any(cohort["simulated"] for cohort in results["cohorts"])
 
 
-def shown(headline: Mapping[str, Any], key: str) -> str:
-    """One value of a headline, as text."""
-    if headline[key] in (None, {}):
-        return "–"
+def scores(results: Results, keys: Iterable[str] = LABELS) -> list[Score]:
+    """The values of a run's headline."""
+    headline = results["headline"]
+    reasons = {skip["step"]: skip["reason"] for skip in results["skipped"]}
+    return [Score(LABELS[key], _shown(headline, key), reasons.get(key, "")) for key in keys]
+
+
+def _shown(headline: Mapping[str, Any], key: str) -> str:
+    value = headline.get(key)
+    if value in (None, {}):
+        return ""
+    if not isinstance(value, int | float):
+        return words(value)
     if key == "paper":
-        return f"{headline[key]:g}"
+        return f"{value:g}"
     if key == "leak_free" and headline["interval"]:
-        return "{:.2f} ({:.2f} to {:.2f})".format(headline[key], *headline["interval"])
-    return (
-        f"{headline[key]:.2f}" if isinstance(headline[key], int | float) else words(headline[key])
-    )
+        low, high = headline["interval"]
+        return f"{value:.2f} ({low:.2f} to {high:.2f})"
+    return f"{value:.2f}"
 
 
 def data_kind(results: Results, paper: Mapping[str, Any]) -> str:
     """How the run's cohorts relate to those of the paper."""
     if is_simulated(results):
         return "simulated data"
-    sizes, cohorts = paper["cohorts"], results["cohorts"]
-    whole = {
-        c["accession"]
-        for c in cohorts
-        if c["all_genes"] and c["samples"] >= WHOLE * sizes.get(c["accession"], float("inf"))
-    }
+    sizes = paper["cohorts"]
+    whole = set()
+    for cohort in results["cohorts"]:
+        needed = WHOLE * sizes.get(cohort["accession"], float("inf"))
+        if cohort["all_genes"] and cohort["samples"] >= needed and not cohort.get("partial"):
+            whole.add(cohort["accession"])
     if sizes and whole >= sizes.keys():
         return "the paper's own data"
-    related = {*sizes, *paper.get("parts", [])} & {c["accession"] for c in cohorts}
+    related = {*sizes, *paper.get("parts", [])} & {c["accession"] for c in results["cohorts"]}
     return "a part of the paper's data" if related else "stand-in data"
 
 
 def conclusion(results: Results) -> str:
-    """What held. Simulated data say nothing of that."""
-    if results["conclusion"] and is_simulated(results):
+    """What held. Simulated data say nothing of that for a paper."""
+    if results["claims"] and is_simulated(results):
         return "Simulated data test the code, and give no conclusion about the paper."
     return results["conclusion"]
 
 
-def findings(results: Results) -> str:
-    """A chapter's findings, headline, cohorts and skipped steps."""
-    headline, reasons = results["headline"], {s["step"]: s["reason"] for s in results["skipped"]}
-    rows = [
-        [label, escape(shown(headline, key)) + f"<small>{escape(reasons.get(key, ''))}</small>"]
-        for key, label in LABELS.items()
-        if results["claims"] or headline[key] not in (None, {})
-    ]
-    skipped = [
-        f"{s['step']}: {s['reason']}" for s in results["skipped"] if s["step"] not in headline
-    ]
-    return (
-        (html.paragraph(conclusion(results), "finding") if results["conclusion"] else "")
-        + html.bullets(results["findings"])
-        + (html.grid(["Headline", str(headline["metric"])], rows) if rows else "")
-        + html.cohorts_table(results["cohorts"])
-        + html.dropdown("Steps with no result on these data", skipped)
-    )
+def omissions(results: Results) -> list[str]:
+    """The steps that these data did not allow, each with its reason."""
+    found = []
+    for skip in results["skipped"]:
+        if skip["step"] not in results["headline"]:
+            step = skip["step"].replace("_", " ")
+            found.append(f"{step[:1].upper()}{step[1:]}: {skip['reason']}")
+    return found
 
 
 def scoreboard(chapters: Iterable[tuple[Results, Mapping[str, Any], str]]) -> str:
-    """One row for each paper, from its results, its claims.yml and the address of its page."""
-    columns = {
-        "paper": "Paper",
-        "as_published": "Rerun",
-        "leak_free": "Leak-free",
-        "baseline": "Baseline",
-    }
+    """What held of each paper, from its results, its claims.yml and the address of its page."""
+    cards = []
+    for results, paper, page in chapters:
+        card = html.render(
+            "summary.paper",
+            paper["name"],
+            page,
+            results,
+            conclusion(results),
+            data_kind(results, paper),
+            scores(results, SCORED),
+        )
+        cards.append(card)
+    return "".join(cards)
 
-    def cells(results: Results, paper: Mapping[str, Any], link: str) -> list[str]:
-        headline = results["headline"]
-        about = f"{headline['metric']}, on {data_kind(results, paper)}"
-        name = f'<a href="{escape(link)}">{escape(paper["name"])}</a><small>{escape(about)}</small>'
-        figures = [escape(shown(headline, key)).replace(" (", "<br>(") for key in columns]
-        return [
-            name,
-            *figures,
-            f"{escape(conclusion(results))}<br>{html.tally(results['claims'])}",
-        ]
 
-    header = ["Chapter", *columns.values(), "What held"]
-    return html.grid(
-        header, (cells(*chapter) for chapter in chapters), "cards oncorepro-scoreboard"
-    )
+def unlock(results: Results) -> str:
+    """What would make how many more of a paper's claims testable."""
+    keys: dict[str, list[Mapping[str, Any]]] = {}
+    locked = []
+    provisional = []
+    for claim in results["claims"]:
+        if claim["verdict"] in ("consistent", "inconsistent"):
+            provisional.append(claim)
+        elif claim["verdict"] == "not testable" and claim.get("unlock"):
+            keys.setdefault(claim["unlock"], []).append(claim)
+        elif claim["verdict"] == "not testable":
+            locked.append(claim)
+    by_size = dict(sorted(keys.items(), key=lambda item: -len(item[1])))
+    return html.render("claims.unlock", by_size, locked, provisional)
 
 
 def banner(runs: Sequence[tuple[Results, str]], version: str) -> str:
@@ -113,6 +126,8 @@ def banner(runs: Sequence[tuple[Results, str]], version: str) -> str:
     def listed(items: Iterable[str]) -> str:
         return words(list(dict.fromkeys(items)))
 
+    if not runs:
+        return html.paragraph("This chapter has not been run, so it shows no results.", "edition")
     made = listed(results["versions"]["oncorepro"] for results, _ in runs)
     effort = listed(results["parameters"]["effort"] for results, _ in runs)
     editions = listed(edition for _, edition in runs).capitalize()
@@ -121,8 +136,7 @@ def banner(runs: Sequence[tuple[Results, str]], version: str) -> str:
     if not any(is_simulated(results) for results, _ in runs):
         return html.paragraph(text, "edition")
     warning = (
-        "Simulated data: this build's results come from made-up cohorts, and say nothing about "
-        "any paper. The real results are in the recorded edition, which "
-        "“oncorepro build --recorded” renders."
+        "Simulated data: these results come from made-up cohorts, and say nothing about any "
+        "paper or real gene. `oncorepro build --recorded` renders the book's real results."
     )
     return html.paragraph(f"{warning} {text}", "simulated")

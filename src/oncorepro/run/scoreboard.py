@@ -1,42 +1,50 @@
-"""The README's figure, drawn from the recorded results."""
+"""The figure of the front page and the README: each paper's headline, and what we found."""
+
+import textwrap
+from collections.abc import Iterable
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from oncorepro.plots.audit import ladder
-from oncorepro.plots.theme import use_theme
-from oncorepro.report.results import read_results
-from oncorepro.report.summary import data_kind
-from oncorepro.run.chapters import ROOT, Chapter, chapter_names
+from oncorepro.plots.export import Picture, export
+from oncorepro.plots.theme import BLUE, GREY, INK, VERMILION, use_theme
+from oncorepro.report.exhibits import Exhibit
+from oncorepro.report.summary import LABELS, data_kind
+from oncorepro.run.stored import Stored
 
-SERIES = {
-    "paper": "the paper reports",
-    "as_published": "its protocol, rerun",
-    "leak_free": "leak-free, with 95% interval",
-    "baseline": "baseline with no genes",
-}
+COLORS = {"paper": INK, "as_published": VERMILION, "leak_free": BLUE, "baseline": GREY}
+CAPTION = (
+    "Each paper's headline metric, so compare within a row. A leak-free figure has every learned "
+    "step inside the folds, and must beat the baseline. A mark is left out where we have no "
+    "figure that compares like with like; the reasons are below."
+)
+EXHIBIT = Exhibit("", "figure", "scoreboard", "", CAPTION, [], width=700)
 
 
-def draw_scoreboard() -> None:
-    """Write book/scoreboard.png."""
+def scoreboard_picture(runs: Iterable[Stored]) -> Picture:
+    """One row for each run of a paper's chapter."""
     rows = []
-    for chapter in map(Chapter, chapter_names()):
-        if not (chapter.paper and (chapter.folder / "results.json").exists()):
+    for run in runs:
+        if not run.chapter.paper:
             continue
-        results = read_results(chapter.folder / "results.json")
-        headline, kind = results["headline"], data_kind(results, chapter.paper)
-        label = f"{chapter.paper['name']}\n{headline['metric']}\non {kind}"
-        for key, series in SERIES.items():
-            low, high = (key == "leak_free" and headline["interval"]) or (None, None)
-            rows.append(
-                {"row": label, "series": series, "value": headline[key], "low": low, "high": high}
-            )
-    table = (
-        pd.DataFrame(rows).set_index("row").astype(dict.fromkeys(["value", "low", "high"], float))
-    )
+        headline = run.results["headline"]
+        metric = textwrap.fill(str(headline["metric"]), 32)
+        kind = data_kind(run.results, run.chapter.paper)
+        label = f"{run.chapter.paper['name']}\n{metric}\non {kind}"
+        for key in COLORS:
+            row = {"row": label, "series": LABELS[key], "value": headline[key]}
+            if key == "leak_free" and headline["interval"]:
+                row["low"], row["high"] = headline["interval"]
+            rows.append(row)
+    table = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"]).set_index("row")
+    table = table.astype(dict.fromkeys(["value", "low", "high"], float))
     use_theme()
-    ax = ladder(table, "Each paper's own headline metric", ax=plt.subplots(figsize=(9, 5.5))[1])
-    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
+    figure, ax = plt.subplots(figsize=(7.2, 4.8))
+    colors = {LABELS[key]: color for key, color in COLORS.items()}
+    ladder(table, "The paper's own metric (1 is faultless)", ax=ax, colors=colors)
     ax.set_xlim(0, 1.02)
-    plt.savefig(ROOT / "book" / "scoreboard.png", metadata={"Software": None})
-    plt.close()
+    ax.tick_params(axis="y", labelsize=9, length=0)
+    picture = export(figure)
+    plt.close(figure)
+    return picture
