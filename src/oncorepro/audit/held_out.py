@@ -44,6 +44,10 @@ class HeldOut:
     def __repr__(self) -> str:
         return f"{self.name}: {self.outcome.metric} {self.estimate}"
 
+    def summary(self) -> dict[str, float]:
+        """What results.json keeps."""
+        return self.estimate._asdict()
+
     @cached_property
     def rounds(self) -> list[pd.DataFrame]:
         """The predictions of each repeat, in the order of `y`."""

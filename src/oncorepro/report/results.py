@@ -14,8 +14,6 @@ HEADLINE = (
     "metric", "paper", "as_published", "leak_free", "interval",
     "baseline", "shuffled", "random_genes", "external",
 )  # fmt: skip
-# A rerun may leave a recorded value by the larger of these.
-DRIFT_ABSOLUTE, DRIFT_RELATIVE = 0.02, 0.05
 
 Results = dict[str, Any]
 
@@ -68,11 +66,12 @@ def merge(parts: Sequence[Results], claims: Sequence[Mapping[str, Any]]) -> Resu
     merged = dict(parts[0])
     for key in ("parameters", "genes", "metrics", "headline"):
         merged[key] = {name: value for part in parts for name, value in part[key].items()}
-    for key in ("cohorts", "skipped", "findings"):
-        items = [item for part in parts for item in part[key]]
+    for key in ("cohorts", "skipped", "findings", "next"):
+        items = [item for part in parts for item in part.get(key, [])]
         merged[key] = [item for k, item in enumerate(items) if item not in items[:k]]
     merged["headline"] = {key: merged["headline"].get(key) for key in HEADLINE}
     merged["conclusion"] = " ".join(filter(None, (part["conclusion"] for part in parts[::-1])))
+    merged["lead"] = next(filter(None, (part.get("lead") for part in parts[::-1])), "")
     judged = {claim["id"]: claim for part in parts for claim in part["claims"]}
     merged["claims"] = [
         judged.get(claim["id"]) or row(claim, reason=claim.get("untestable", UNREACHED))
@@ -96,24 +95,3 @@ def leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         return
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         yield from leaves(item, f"{name}.{key}" if name else str(key))
-
-
-def drift(fresh: Results, recorded: Results) -> list[str]:
-    """The headline values, metrics and verdicts of `fresh` that leave the recorded ones."""
-
-    def values(results: Results) -> dict[str, Any]:
-        verdicts = {claim["id"]: claim["verdict"] for claim in results["claims"]}
-        kept = {"headline": results["headline"], "metrics": results["metrics"], "claims": verdicts}
-        return dict(leaves(kept))
-
-    def close(now: Any, then: Any) -> bool:
-        if isinstance(now, int | float) and isinstance(then, int | float):
-            return math.isclose(now, then, rel_tol=DRIFT_RELATIVE, abs_tol=DRIFT_ABSOLUTE)
-        return now == then
-
-    before = values(recorded)
-    return [
-        f"{name} is {now!r}, recorded as {before.get(name)!r}"
-        for name, now in values(fresh).items()
-        if not close(now, before.get(name))
-    ]

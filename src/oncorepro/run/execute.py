@@ -19,8 +19,10 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from oncorepro.errors import InputError, RunError
+from oncorepro.report.results import read_results
 from oncorepro.run import parameters
 from oncorepro.run.chapters import Chapter
+from oncorepro.run.regression import check_against_stored
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
@@ -48,12 +50,14 @@ def execute(
     logging.getLogger("papermill").setLevel(logging.ERROR)
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)  # It logs an interrupted cell's trace.
     with TemporaryDirectory() as scratch:
-        env = {"ONCOREPRO_SHARED": scratch, "ONCOREPRO_RECORDING": "1" if recording else ""}
+        env = {"ONCOREPRO_SHARED": scratch}
         for source in chapter.notebooks:
             declared = parameters.declared([source])
             own = {name: value for name, value in values.items() if name in declared}
             notebook = _execute(source, own | {"out": str(out)}, os.environ | env, stop)
             nbformat.write(_tidy(notebook, source), out / f"{source.stem}.ipynb")
+    if not recording:
+        check_against_stored(chapter, read_results(out / "results.json"))
 
 
 def _execute(

@@ -8,10 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from oncorepro.audit.independence import independent, with_replicates
 from oncorepro.cohort import Cohort
+from oncorepro.data.knowledge import Knowledge
 from oncorepro.data.read import read_cohort
+from oncorepro.data.simulate.knowledge import write_knowledge
 from oncorepro.errors import InputError
-from oncorepro.run.chapters import Chapter, names_cohorts
+from oncorepro.run.chapters import ROLES, Chapter, names_cohorts
 
 
 def simulated_cohorts(chapter: Chapter, seed: int = 0) -> dict[str, list[Cohort]]:
@@ -21,16 +24,18 @@ def simulated_cohorts(chapter: Chapter, seed: int = 0) -> dict[str, list[Cohort]
 
 def load(chapter: Chapter, values: Mapping[str, Any]) -> dict[str, list[Cohort]]:
     """The cohorts of each parameter that names some; simulated ones if `discovery` is empty."""
-    knowledge = Path(values["knowledge"]) if values["knowledge"] else None
+    symbols = Path(values["knowledge"]) if values["knowledge"] else None
     preset = {} if values["discovery"] else simulated_cohorts(chapter)
     read: dict[Path, Cohort] = {}
 
     def one(folder: str) -> Cohort:
         path = Path(folder).resolve()
         if path not in read:
-            cohort = read_cohort(folder, knowledge)
+            cohort = read_cohort(folder, symbols)
             taken = sum(other.name.partition(" (")[0] == cohort.name for other in read.values())
-            read[path] = replace(cohort, name=f"{cohort.name} ({taken + 1})") if taken else cohort
+            if taken:
+                cohort = replace(cohort, name=f"{cohort.name} ({taken + 1})")
+            read[path] = with_replicates(cohort)
         return read[path]
 
     cohorts = {
@@ -38,33 +43,33 @@ def load(chapter: Chapter, values: Mapping[str, Any]) -> dict[str, list[Cohort]]
         for name, folders in values.items()
         if names_cohorts(name)
     }
-    _check_independence(cohorts)
+    if values["discovery"]:
+        _keep_apart(cohorts)
     for role, given in cohorts.items():
         _check_needs(role, given, chapter.needs.get(role, {}))
     return cohorts
 
 
-def _check_independence(cohorts: Mapping[str, list[Cohort]]) -> None:
-    """The same data under two names would leak from training to test."""
-    for role in ("discovery", "training"):
-        fitted = cohorts.get(role, [])
-        for k, first in enumerate(fitted):
-            for second in fitted[k + 1 :] + cohorts.get("validation", []):
-                if _overlap(first, second):
-                    raise InputError(
-                        f"{first.name} and {second.name} hold some of the same samples, so one "
-                        "cannot test the other. Give each sample once."
-                    )
+def knowledge(values: Mapping[str, Any], simulated: bool, scratch: Path) -> Knowledge:
+    """The knowledge folder that was named, or for simulated cohorts a simulated one."""
+    if values["knowledge"]:
+        return Knowledge(Path(values["knowledge"]))
+    if not simulated:
+        return Knowledge(None)
+    write_knowledge(scratch / "knowledge", 0)
+    return Knowledge(scratch / "knowledge")
 
 
-def _overlap(first: Cohort, second: Cohort) -> bool:
-    """Whether a sample has the same name and values in both; a name alone may be chance."""
-    samples = first.samples.index.intersection(second.samples.index)
-    genes = first.expression.columns.intersection(second.expression.columns)[:500]
-    if samples.empty or genes.empty:
-        return False
-    left, right = (cohort.expression.loc[samples, genes] for cohort in (first, second))
-    return bool(((left == right) | left.isna()).all(axis=1).any())
+def _keep_apart(cohorts: dict[str, list[Cohort]]) -> None:
+    """Count each patient once within a role, and in validation only if nothing else has them."""
+    fitted = [*cohorts["discovery"], *cohorts.get("training", [])]
+    for role in ROLES:
+        kept: list[Cohort] = []
+        for cohort in cohorts.get(role, []):
+            used = fitted + kept if role == "validation" else kept
+            kept.append(independent(cohort, *used))
+        if kept:
+            cohorts[role] = kept
 
 
 def _check_needs(role: str, cohorts: list[Cohort], needs: Mapping[str, Any]) -> None:

@@ -1,7 +1,6 @@
 """Read a notebook's parameters cell, and check given values against it."""
 
 import ast
-import math
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -10,14 +9,21 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from pydantic import ConfigDict, FiniteFloat, TypeAdapter
 
 from oncorepro.audit.effort import EFFORTS
 from oncorepro.errors import InputError
-from oncorepro.run.chapters import names_cohorts, unknown
+from oncorepro.run.chapters import Chapter, names_cohorts, unknown
 
 # These say where and how a run happens, and never change a result.
 OPERATIONAL = ("jobs", "scheduler", "out")
 WORDS = {"bool": "true or false", "int": "a whole number", "float": "a number", "str": "text"}
+ADAPTERS: dict[str, TypeAdapter] = {
+    "bool": TypeAdapter(bool),
+    "int": TypeAdapter(int),
+    "float": TypeAdapter(FiniteFloat),
+    "str": TypeAdapter(str, config=ConfigDict(coerce_numbers_to_str=True)),
+}
 
 
 @dataclass(frozen=True)
@@ -57,28 +63,15 @@ class Parameter:
 
     def _scalar(self, value: Any, kind: str) -> Any:
         try:
-            value = _convert(value, kind)
-        except (KeyError, TypeError, ValueError):
+            if isinstance(value, bool) and kind != "bool":
+                raise ValueError(value)
+            value = ADAPTERS[kind].validate_python(str(value) if isinstance(value, Path) else value)
+        except ValueError:
             raise InputError(f"`{self.name}` takes {WORDS[kind]}, not {value!r}.") from None
         limits = re.search(r"\((?:(\S+) to (\S+)|at least (\S+)|one of: (.+))\)\.?$", self.help)
         if limits and not _within(value, *limits.groups()):
             raise InputError(f"`{self.name}` cannot be {value!r} {limits[0].rstrip('.')}.")
         return value
-
-
-def _convert(value: Any, kind: str) -> Any:
-    if not isinstance(value, str | int | float | Path):
-        raise TypeError
-    if kind == "bool":
-        return {"true": True, "false": False}[str(value).lower()]
-    if isinstance(value, bool):
-        raise TypeError
-    if kind == "str":
-        return str(value)
-    number = float(str(value))
-    if not math.isfinite(number) or (kind == "int" and not number.is_integer()):
-        raise ValueError
-    return int(number) if kind == "int" else number
 
 
 def _within(value: Any, low: str, high: str, least: str, choices: str) -> bool:
@@ -140,8 +133,24 @@ def _locate(name: str, value: Any, base: Path) -> Any:
     if not isinstance(value, str) or not value:
         return value
     path = os.path.abspath(base / os.path.expanduser(value))
-    is_file = name in ("genes", "panel") and os.path.isfile(path)
+    is_file = (name == "genes" or name.endswith("panel")) and os.path.isfile(path)
     return path if names_cohorts(name) or name == "knowledge" or is_file else value
+
+
+def departure(chapter: Chapter, values: Mapping[str, Any]) -> str:
+    """How a run's settings leave the paper's. Such a run cannot say "not reproduced"."""
+    defaults = declared(chapter.notebooks)
+    papers = chapter.paper.get("parameters", {})
+    changed = []
+    for name, value in values.items():
+        if name in ("knowledge", "effort", "seed", *OPERATIONAL) or names_cohorts(name):
+            continue
+        accepted = (defaults[name].default, papers.get(name, defaults[name].default))
+        if value not in accepted and not name.endswith("panel"):
+            changed.append(name)
+    if values["effort"] == "quick":
+        changed.append("effort")
+    return f"Run with a changed {', '.join(changed)}." if changed else ""
 
 
 def portable(values: Mapping[str, Any]) -> dict[str, Any]:
