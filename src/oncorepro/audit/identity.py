@@ -59,7 +59,15 @@ def replicates(cohort: Cohort) -> list[tuple[str, str]]:
     patients = cohort.patients.to_numpy()
     names = cohort.samples.index
     ordered = sorted({(min(pair), max(pair)) for pair in pairs})
-    return [(names[i], names[j]) for i, j in ordered if patients[i] != patients[j]]
+    unmarked = [(i, j) for i, j in ordered if patients[i] != patients[j]]
+    return [(names[i], names[j]) for i, j in unmarked if not _two_people(cohort, [i, j])]
+
+
+def _two_people(cohort: Cohort, pair: list[int]) -> bool:
+    """Whether the sheet rules out one patient, by sex or by over five years of age."""
+    rows = cohort.samples.iloc[pair].reindex(columns=["sex", "age"])
+    ages = pd.to_numeric(rows["age"], errors="coerce")
+    return rows["sex"].nunique() > 1 or ages.max() - ages.min() > 5
 
 
 def _logs(cohort: Cohort, table: pd.DataFrame) -> np.ndarray:

@@ -29,8 +29,9 @@ def with_replicates(cohort: Cohort) -> Cohort:
         groups = connected_components(links, directed=False)[1]
         joined = pd.Series(patients).groupby(groups).transform("first").to_numpy()
         note = (
-            f"{len(set(np.ravel(pairs))):,} samples are replicates, to judge by their values or "
-            "clinical rows. Each set counts as one patient, and stays in one fold: "
+            f"{len(set(np.ravel(pairs))):,} samples are so alike, in their values or clinical "
+            "rows, that they are taken for replicates. Each set counts as one patient, and "
+            "stays in one fold: "
             f"{some(' = '.join(map(str, pair)) for pair in pairs)}."
         )
         samples = cohort.samples.assign(patient=joined[codes])

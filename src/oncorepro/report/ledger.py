@@ -27,7 +27,7 @@ class Ledger:
         self._departure = departure
 
     def metric(self, name: str, value: Any) -> None:
-        """Keep a number, an estimate, a control, a validation, or a dictionary or Series of those."""
+        """Keep a number, estimate, control or validation, or a dictionary or Series of those."""
         self.results["metrics"][name] = plain(value)
 
     def genes(self, name: str, genes: Iterable[str]) -> None:
