@@ -6,14 +6,19 @@ import pytest
 from joblib import parallel_config
 
 from oncorepro.audit.controls import Control, random_panels, shuffled
-from oncorepro.audit.panel import external_scores, logistic, panel_auc
-from oncorepro.audit.resampling import patient_folds
+from oncorepro.audit.metrics import auc
+from oncorepro.audit.panel import logistic
+from oncorepro.audit.resampling import out_of_fold, patient_folds
 from oncorepro.parallel import use_workers
 
 y = pd.Series([0, 1] * 30)
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 40))).rename(columns=str)
 X["0"] += 3 * y
 folds = patient_folds(y, None, 3)
+
+
+def panel_auc(X, y, folds):
+    return auc(y, out_of_fold(logistic(), X, y, folds).table["score"])
 
 
 def controls():
@@ -33,12 +38,15 @@ def test_a_tie_counts_against_the_observed_value():
     assert Control([0.2, 0.9, 1.0, float("nan")], 0.9).p == 3 / 4
 
 
-def test_frozen_scores_ignore_other_samples_and_adapted_ones_undo_a_platform():
-    model = logistic().fit(X, y)
-    frozen = external_scores(model, X, X, "frozen")
-    assert external_scores(model, X, X[:2], "frozen").tolist() == pytest.approx(frozen[:2].tolist())
-    adapted = external_scores(model, X, 2 * X.iloc[:, ::-1] + np.arange(40), "cohort-adapted")
-    assert adapted.tolist() == pytest.approx(frozen.tolist())
+def test_no_observation_gets_no_p_value():
+    assert np.isnan(Control([0.2, 0.9], float("nan")).p)
+
+
+@pytest.mark.parametrize(("observed", "runs"), [(0.5, 20), (0.95, 320), (2, 80)])
+def test_more_runs_are_drawn_only_while_the_answer_is_open(observed, runs):
+    evenly = pd.DataFrame([np.linspace(0, 1, 1000)])
+    control = random_panels(lambda panel: panel.iloc[0, 0], evenly, 1, observed, 20, most=320)
+    assert (len(control.values), control.settled) == (runs, runs < 320)
 
 
 @pytest.mark.slow

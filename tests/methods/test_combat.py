@@ -3,9 +3,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from pandas.testing import assert_frame_equal
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from pandas.testing import assert_frame_equal
 
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError

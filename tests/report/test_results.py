@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,8 +8,8 @@ import pytest
 from oncorepro.audit.controls import Control
 from oncorepro.audit.metrics import Estimate
 from oncorepro.errors import InputError
+from oncorepro.report import html, summary
 from oncorepro.report.results import (
-    drift,
     gaps,
     merge,
     plain,
@@ -15,6 +18,7 @@ from oncorepro.report.results import (
     write_results,
 )
 
+STORED = Path(__file__).parents[1] / "fixtures/format-1/results"
 CLAIM = {"id": "a", "published": 1, "tolerance": "count", "cohorts": []}
 
 
@@ -61,15 +65,12 @@ def test_other_data_or_settings_are_another_run():
     assert not same_run(part(), part(knowledge="k"))
 
 
-def test_drift_reports_a_moved_value_and_a_changed_verdict():
-    def run(auc, verdict):
-        return part(metrics={"auc": {"value": auc}}, claims=[{"id": "a", "verdict": verdict}])
-
-    assert drift(run(0.31, "reproduced"), run(0.3, "reproduced")) == []
-    assert drift(run(0.33, "not reproduced"), run(0.3, "reproduced")) == [
-        "metrics.auc.value is 0.33, recorded as 0.3",
-        "claims.a is 'not reproduced', recorded as 'reproduced'",
-    ]
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_stored_results_of_format_1_open_whole_and_render(path):
+    results = read_results(path)
+    assert results == json.loads(path.read_bytes())
+    assert results["cohorts"][0]["name"] in summary.findings(results)
+    assert all(claim["verdict"] in html.claims_table([claim]) for claim in results["claims"])
 
 
 def test_a_later_format_is_refused(tmp_path):

@@ -131,7 +131,9 @@ class SignatureSearch(BaseEstimator):
         short = ranked[ranked["linear"] & (ranked["genes"] <= self.library.max_genes)]
         if short.empty:
             errors = some(sorted({failure.error for failure in self.failures_}), 3)
-            raise InputError(f"No linear pipeline could be fitted and tested in every fold. {errors}")
+            raise InputError(
+                f"No linear pipeline could be fitted and tested in every fold. {errors}"
+            )
         bar = short["score"].iloc[0] - short["se"].iloc[0]
         rows = {
             "best": ranked.index[0],
