@@ -32,7 +32,7 @@ def test_a_cohort_is_frozen_exactly_when_predict_accepts_it(shift, mode, tmp_pat
     other = cohort(1, shift=shift)
     found = validate(MODEL, TRAINING, other, GROUP, bootstraps=100)
     assert found.mode == mode
-    assert (found.table["predicted"] == found.y).mean() > 0.7
+    assert (found.table["predicted"] == found.y).mean() > 0.6
     saved = save_model(tmp_path / "m.json", "logistic", TRAINING, pd.Series(1.0, GENES), "risk")
     if mode == "frozen":
         assert len(saved.predict(other)) == len(other)

@@ -8,7 +8,7 @@ import pytest
 from oncorepro.audit.controls import Control
 from oncorepro.audit.metrics import Estimate
 from oncorepro.errors import InputError
-from oncorepro.report import html, summary
+from oncorepro.report import html
 from oncorepro.report.results import (
     gaps,
     merge,
@@ -69,7 +69,7 @@ def test_other_data_or_settings_are_another_run():
 def test_stored_results_of_format_1_open_whole_and_render(path):
     results = read_results(path)
     assert results == json.loads(path.read_bytes())
-    assert results["cohorts"][0]["name"] in summary.findings(results)
+    assert results["cohorts"][0]["name"] in html.cohorts_table(results["cohorts"])
     assert all(claim["verdict"] in html.claims_table([claim]) for claim in results["claims"])
 
 

@@ -9,6 +9,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+from oncorepro.data.read import parts
 from oncorepro.report.results import leaves
 from oncorepro.run.chapters import PACKAGE, Chapter
 from oncorepro.run.parameters import OPERATIONAL
@@ -20,9 +21,9 @@ def _imports(source: Path) -> Iterator[Path]:
         if isinstance(node, ast.Import | ast.ImportFrom):
             parent = getattr(node, "module", None) or ""
             for name in (parent, *(f"{parent}.{alias.name}".strip(".") for alias in node.names)):
-                module = PACKAGE.parent / f"{name.replace('.', '/')}.py"
-                if name.startswith("oncorepro.") and module.exists():
-                    yield module
+                stem = PACKAGE.parent / name.replace(".", "/")
+                if name.partition(".")[0] == "oncorepro":
+                    yield from filter(Path.is_file, [Path(f"{stem}.py"), stem / "__init__.py"])
 
 
 def code(sources: Iterable[Path]) -> set[Path]:
@@ -39,11 +40,12 @@ def fingerprint(chapter: Chapter, values: Mapping[str, Any]) -> str:
     """Changes with the chapter's notebooks, the code they reach, a library, a parameter or data."""
     simulator = PACKAGE / "papers" / chapter.simulator / "simulate.py"
     files = code([*chapter.notebooks, simulator, PACKAGE / "run" / "execute.py"])
-    files.update(chapter.folder.glob("*.yml"))
+    files.update(chapter.folder.glob("*.yml"), PACKAGE.glob("report/templates/*"))
     shaping = {name: value for name, value in values.items() if name not in OPERATIONAL}
     for _, value in leaves(shaping):
         if isinstance(value, str) and os.path.isabs(value):
-            files.update(path for path in (Path(value), *Path(value).glob("*")) if path.is_file())
+            for part in parts(value):
+                files.update(path for path in (part, *part.rglob("*")) if path.is_file())
     libraries = sorted({f"{each.name} {each.version}" for each in distributions()})
     digest = hashlib.sha256(json.dumps([shaping, libraries], sort_keys=True).encode())
     for path in sorted(files):

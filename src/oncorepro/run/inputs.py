@@ -11,7 +11,7 @@ import pandas as pd
 from oncorepro.audit.independence import independent, with_replicates
 from oncorepro.cohort import Cohort
 from oncorepro.data.knowledge import Knowledge
-from oncorepro.data.read import read_cohort
+from oncorepro.data.read import parts, read_any
 from oncorepro.data.simulate.knowledge import write_knowledge
 from oncorepro.errors import InputError
 from oncorepro.run.chapters import ROLES, Chapter, names_cohorts
@@ -26,12 +26,13 @@ def load(chapter: Chapter, values: Mapping[str, Any]) -> dict[str, list[Cohort]]
     """The cohorts of each parameter that names some; simulated ones if `discovery` is empty."""
     symbols = Path(values["knowledge"]) if values["knowledge"] else None
     preset = {} if values["discovery"] else simulated_cohorts(chapter)
-    read: dict[Path, Cohort] = {}
+    read: dict[tuple[Path, ...], Cohort] = {}
 
-    def one(folder: str) -> Cohort:
-        path = Path(folder).resolve()
+    def one(entry: str) -> Cohort:
+        path = tuple(part.resolve() for part in parts(entry))
         if path not in read:
-            cohort = read_cohort(folder, symbols)
+            cohort = read_any(entry, symbols)
+            cohort.check_counts()
             taken = sum(other.name.partition(" (")[0] == cohort.name for other in read.values())
             if taken:
                 cohort = replace(cohort, name=f"{cohort.name} ({taken + 1})")

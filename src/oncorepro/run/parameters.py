@@ -12,6 +12,7 @@ import yaml
 from pydantic import ConfigDict, FiniteFloat, TypeAdapter
 
 from oncorepro.audit.effort import EFFORTS
+from oncorepro.data.read import parts
 from oncorepro.errors import InputError
 from oncorepro.run.chapters import Chapter, names_cohorts, unknown
 
@@ -59,7 +60,9 @@ class Parameter:
                 raise InputError(
                     f"`{self.name}` takes a list like [A, B], not {value!r}."
                 ) from None
-        return [item.strip() for item in value.split(",") if item.strip()]
+        items = [item.strip() for item in value.split(",") if item.strip()]
+        is_one_cohort = items and names_cohorts(self.name) and all(map(os.path.isfile, items))
+        return [value] if is_one_cohort else items
 
     def _scalar(self, value: Any, kind: str) -> Any:
         try:
@@ -119,9 +122,10 @@ def check(
     if not 0 <= values.get("seed", 0) < 2**31:
         raise InputError("`seed` takes a whole number from 0 to 2147483647.")
     folders = [folder for name in values if names_cohorts(name) for folder in values[name]]
-    for folder in filter(None, [*folders, values.get("knowledge")]):
-        if not os.path.exists(folder):
-            raise InputError(f"There is no folder {folder}.")
+    for entry in filter(None, [*folders, values.get("knowledge")]):
+        for path in parts(entry):
+            if not path.exists():
+                raise InputError(f"There is no folder or file {path}.")
     if not values.get("discovery") and (values.get("training") or values.get("validation")):
         raise InputError("`training` and `validation` need a `discovery` cohort too.")
     return values
@@ -133,6 +137,8 @@ def _locate(name: str, value: Any, base: Path) -> Any:
     if not isinstance(value, str) or not value:
         return value
     path = os.path.abspath(base / os.path.expanduser(value))
+    if names_cohorts(name) and not os.path.exists(path):
+        return ",".join(os.path.abspath(base / part) for part in parts(value))
     is_file = (name == "genes" or name.endswith("panel")) and os.path.isfile(path)
     return path if names_cohorts(name) or name == "knowledge" or is_file else value
 
@@ -159,6 +165,8 @@ def portable(values: Mapping[str, Any]) -> dict[str, Any]:
     def shorten(item: Any) -> Any:
         if isinstance(item, list):
             return [shorten(each) for each in item]
-        return Path(item).name if isinstance(item, str) and os.path.isabs(item) else item
+        if isinstance(item, str) and os.path.isabs(item):
+            return ",".join(path.name for path in parts(item))
+        return item
 
     return {name: shorten(value) for name, value in values.items() if name not in OPERATIONAL}
