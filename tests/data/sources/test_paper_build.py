@@ -84,6 +84,14 @@ def test_failures_are_listed_together_and_cost_only_what_needs_them(server, buil
     assert build().exit_code == 0
 
 
+def test_every_lost_file_of_one_cohort_is_named(server, build):
+    lost = [f"TCGA-LUAD.{kind}.tsv.gz" for kind in ("clinical", "survival", "star_counts")]
+    server.faults = {name: [404] for name in lost}
+    done = build("--chapter", "lung-staging")
+    assert done.exit_code == 3 and not build.shown
+    assert all(f"Cannot download {name}" in done.stderr for name in lost)
+
+
 def test_an_incomplete_build_is_not_recorded(server, build):
     server.faults["miRCancerJune2020.txt"] = [404]
     with pytest.raises(InputError, match="Nothing was built"):

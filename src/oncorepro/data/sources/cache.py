@@ -76,6 +76,8 @@ def _differences(accession: str, found: dict[str, int], entry: dict[str, Any]) -
     far = False
     for rule, word in (("expect", "not"), ("at_least", "under")):
         for name, wanted in entry.get(rule, {}).items():
+            if name == "deaths" and "without" in entry:
+                continue
             count = found.get(name, 0)
             if count < wanted or (count > wanted and rule == "expect"):
                 differences.append(f"{name} {count}, {word} {wanted}")

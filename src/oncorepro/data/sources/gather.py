@@ -63,18 +63,25 @@ class Gathering:
         return draft.replace(root / "book.yml")
 
     def cohort(self, accession: str, can_lack: Collection[str] = ()) -> Path | None:
-        """The cohort's folder, if need be without the side tables that it `can_lack`."""
+        """The cohort's folder, if need be without the side tables that it `can_lack`.
+
+        Its other files are tried even if it needs a table that is lost, so that one run finds all.
+        """
         without: list[str] = []
         while True:
             key = (accession, *without)
             if key not in self._tried:
                 self._tried[key] = self._try(accession, without)
             outcome = self._tried[key]
-            if isinstance(outcome, Path):
-                return outcome
-            if outcome not in can_lack:
-                return None
-            without.append(outcome)
+            if outcome not in SIDE_TABLES:
+                break
+            without.append(str(outcome))
+        if not isinstance(outcome, Path) or not set(without) <= set(can_lack):
+            return None
+        note = yaml.safe_load((outcome / "cohort.yml").read_bytes())["note"]
+        if DIFFERS in note:
+            self.gaps.partial[accession] = note.partition(DIFFERS)[2].strip()
+        return outcome
 
     def knowledge(self, chapters: Collection[str] | None = None) -> None:
         """Fetch the knowledge bases of these chapters, or all. A chapter can do without any."""
@@ -105,17 +112,13 @@ class Gathering:
     def _try(self, accession: str, without: list[str]) -> Path | str:
         """The cohort's folder; or else the kind of side table that stood in the way, if one did."""
         try:
-            folder = fetch_cohort(accession, without)
+            return fetch_cohort(accession, without)
         except SideTableError as error:
             self._lose(f"{accession} ({SIDE_TABLES[error.kind]})", error)
             return error.kind
         except Exception as error:  # Whatever a maker sends, the rest is still tried.
             self._lose(accession, error)
             return ""
-        note = yaml.safe_load((folder / "cohort.yml").read_bytes())["note"]
-        if DIFFERS in note:
-            self.gaps.partial[accession] = note.partition(DIFFERS)[2].strip()
-        return folder
 
     def _lose(self, name: str, error: Exception) -> None:
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
