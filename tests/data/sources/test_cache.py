@@ -72,10 +72,10 @@ def test_toil_tells_the_sources_apart(server):
 @pytest.mark.parametrize("rule", ["expect", "at_least"])
 def test_near_counts_make_a_part_and_far_ones_are_refused(server, tmp_path, rule):
     entry = CATALOGUE["cohorts"]["GSE54129"]
-    assert cache.DIFFERS not in cache.load("GSE54129", entry).note
+    assert not cache.load("GSE54129", entry).partial
     near = cache.load("GSE54129", entry | {rule: {"tumor": 115}})
     stored = read_cohort(cache.save(near, tmp_path / "near"))
-    assert re.search("tumor 111, (not|under) 115", stored.note)
+    assert stored.partial and re.search("tumor 111, (not|under) 115", stored.note)
     with pytest.raises(InputError, match="tumor 111, (not|under) 130"):
         cache.load("GSE54129", entry | {rule: {"tumor": 130}})
 

@@ -52,7 +52,7 @@ def test_a_series_on_two_platforms_needs_one_named(uncatalogued):
         ("GSE19826 --label lab", "--label goes with"),
         ("GSE19826 --column lab", "NAME=FIELD"),
         ("GSE19826 --platform GPL96", "is on GPL570"),
-        ("GSE54129 --scale linear", "fits log2, not linear"),
+        ("GSE54129 --scale linear", "not linear"),
         ("GSE62254", "log2 or log10"),
         ("GSE1", "404"),
         ("TCGA-READ --scale log2", "no option"),

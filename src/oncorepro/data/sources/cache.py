@@ -67,7 +67,7 @@ def load(accession: str, entry: dict[str, Any]) -> Cohort:
         notes.append(f"{DIFFERS} {'; '.join(differences)}.")
     title = entry.get("title", cohort.title)
     note = " ".join(filter(None, notes))
-    return replace(cohort, title=title, note=note)
+    return replace(cohort, title=title, note=note, partial=bool(differences))
 
 
 def _differences(accession: str, found: dict[str, int], entry: dict[str, Any]) -> list[str]:
