@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from oncorepro.cohort import Cohort
+from oncorepro.errors import InputError
 
 SAMPLES = pd.DataFrame(
     {
@@ -37,3 +38,17 @@ def test_survival_takes_one_followed_tumour_of_each_patient():
 def test_counts_are_taken_per_million_within_each_sample():
     assert COHORT.log2().loc["a", "A"] == pytest.approx(np.log2(250_001))
     assert COHORT.take(["a"]).log2().equals(COHORT.log2().loc[["a"]])
+
+
+def test_a_hand_built_cohort_knows_the_usual_names_of_its_groups():
+    named = replace(
+        COHORT, samples=SAMPLES.assign(group=["Normal", "Tumor", "Primary Tumour", None])
+    )
+    assert list(named.labels) == [0, 1, 1]
+    assert list(named.tumors().samples.index) == list("bcd")
+    with pytest.raises(InputError, match="are A, B"):
+        replace(COHORT, samples=SAMPLES.assign(group=list("ABAB"))).labels  # noqa: B018
+
+
+def test_selected_counts_keep_the_depth_of_the_whole():
+    assert np.allclose(COHORT.select(["A"]).select(["A"]).log2(), COHORT.log2()[["A"]])

@@ -29,7 +29,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that scratch folders go too.
     try:
         app()
-    except (InputError, RunError, OSError) as error:
+    except (InputError, RunError) as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}")
     except MemoryError:
         sys.exit("Error: out of memory. Keep fewer samples or genes.")

@@ -6,6 +6,7 @@ import pytest
 
 from oncorepro.data.geo import read_series_matrix
 from oncorepro.data.probes import read_platform, to_genes, to_log2
+from oncorepro.data.read import read_files
 from oncorepro.errors import InputError
 
 MATRIX = """!Series_title\t"A series"
@@ -88,3 +89,24 @@ def test_every_scale_gives_the_same_log2_and_never_twice():
     for values, scale in (logs, "linear"), (logs, "log10"), (2**logs, "log2"), (logs / 3.32, None):
         with pytest.raises(InputError, match="The values run from"):
             to_log2(values, scale)
+
+
+def test_a_probe_of_one_real_gene_is_kept_beside_minor_loci():
+    cells = [
+        "LOC100996668 /// ZEB1",
+        "HSPA8 /// SNORD14C /// MIR21",
+        "MIR1 /// MIR2",
+        "MIR21",
+        "A /// B /// LOC1",
+    ]
+    genes, _ = to_genes(pd.DataFrame({"s": [1.0, 2, 3, 4, 5]}), pd.Series(cells))
+    assert genes["s"].to_dict() == {"ZEB1": 1, "HSPA8": 2, "MIR21": 4}
+
+
+def test_a_series_gives_one_matrix_by_either_way_of_reading_it(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text(MATRIX.replace("1.5\tnull", "1023\t255").replace("2\t3\n", "15\t63\n"))
+    (tmp_path / "GPL1.txt").write_text("ID\tGene Symbol\n007\tA\n008\tA /// LOC1\n")
+    logs, _ = to_log2(read_series_matrix(path).values)
+    fetched, _ = to_genes(logs, read_platform(tmp_path / "GPL1.txt"))
+    assert list(read_files(path).expression["A"]) == list(fetched.loc["A"]) == [7, 7]

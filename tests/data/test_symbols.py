@@ -49,7 +49,18 @@ def test_absent_genes_are_listed(knowledge):
         "TP53\nHLA-A\n\nSEPT2\n",
         "\ufeffGene symbol\r\nTP53\r\nHLA-A\r\n2-Sep",
         "# ours\nTP53, HLA-A SEPT2",
-        "rank,gene,weight\n1,TP53,0.5\n2,HLA-A,0.2\n3,SEPT2,-1.5\n",
+        "rank,gene,logFC\n1,TP53,0.5\n2,HLA-A,0.2\n3,SEPT2,-1.5\n",
+        "Genes\nTP53, HLA-A, SEPT2",
+        "Gene list\nTP53\tHLA-A\nSEPT2",
+        "Our three genes, 2021\n\nSymbol\nTP53\nHLA-A\nSEPT2",
+        "A prognostic signature\nTP53\nHLA-A\nSEPT2",
+        "Genes: TP53; HLA-A; SEPT2",
+        '"","x"\n"1","TP53"\n"2","HLA-A"\n"3","SEPT2"\n',
+        ",0\n0,TP53\n1,HLA-A\n2,SEPT2\n",
+        "1. TP53 (p53)\n2. HLA-A\n3. SEPT2  # a septin\n",
+        "OURS\tna\tTP53\tHLA-A\tSEPT2\n",
+        "gene,\nTP53,\nHLA-A,\nNA,\nSEPT2,\n",
+        "signature,gene\nours,TP53\nours,HLA-A\nours,SEPT2\n",
     ],
 )
 def test_gene_lists(tmp_path, text):
@@ -58,6 +69,44 @@ def test_gene_lists(tmp_path, text):
     expected = ["TP53", "HLA-A", "SEPT2"]
     assert read_gene_list(path) == read_gene_list([str(path)]) == expected
     assert read_gene_list("TP53, HLA-A,SEPT2,TP53") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("rank,gene,weight\n1,TP53,0.5\n2,MYC,-1\n", "coefficients"),
+        ("gene coef\nTP53 0.5\nMYC -1\n", "coefficients"),
+        ("TP53\t1\nMYC\t-1\n", "coefficients"),
+        ("TP53;0,5\nMYC;-1,2\n", "coefficients"),
+        ("0.5*TP53 + 0.2*MYC\n", "coefficients"),
+        ("set,gene\na,TP53\nb,MYC\n", "several sets"),
+        ("A\thttp://x\tTP53\nB\thttp://x\tMYC\n", "2 sets"),
+        ("first: TP53, MYC\nsecond: EGFR, KRAS\n", "several sets"),
+        ("Up,Down\nTP53,MYC\nEGFR,KRAS\n", "several sets"),
+        ("Set one\nTP53\nMYC\nSet two\nEGFR\nKRAS\n", "several sets"),
+        ("Genes\n", "lists no genes"),
+    ],
+)
+def test_a_file_that_says_more_than_a_list_is_refused(tmp_path, text, message):
+    (tmp_path / "genes.txt").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_gene_list(tmp_path / "genes.txt")
+
+
+@pytest.mark.parametrize(
+    ("header", "ids", "genes"),
+    [
+        ("GeneID", ("7157", "99"), ["NEW1", "99"]),
+        ("", ("7157", "1"), ["NEW1", "NEW2"]),
+        ("ID_REF", ("7157", "1"), ["7157", "1"]),
+        ("gene", ("1", "2", "3", "4"), ["1", "2", "3", "4"]),
+        ("Geneid,Chr", ("7157,chr17", "1,chr19"), ["NEW1", "NEW2"]),
+    ],
+)
+def test_numbers_become_symbols_only_if_they_are_entrez_ids(tmp_path, header, ids, genes):
+    (tmp_path / "hgnc.txt").write_text("symbol\tentrez_id\nNEW1\t7157\nNEW2\t1\n")
+    (tmp_path / "m.csv").write_text(f"{header},a,b\n" + "".join(f"{n},7.5,8\n" for n in ids))
+    assert list(read_files(tmp_path / "m.csv", None, tmp_path).expression) == genes
 
 
 def test_a_mistyped_file_is_not_taken_for_a_gene():

@@ -59,6 +59,12 @@ def test_a_reference_cohort_undoes_another_platform(tmp_path):
     assert model.predict(new.take(scores.index[:1]), reference)["score"].item() == scores.iloc[0]
 
 
+def test_a_reference_cohort_does_not_hide_values_that_run_backwards(tmp_path):
+    cycles = replace(SECOND, expression=15 - SECOND.expression)
+    with pytest.raises(InputError, match="--scale ct"):
+        fit(OWN, tmp_path)[1].predict(cycles, cycles)
+
+
 def test_data_that_the_model_cannot_score(tmp_path):
     model, values = fit(OWN, tmp_path)[1], SECOND.expression
     faults = {
@@ -91,6 +97,10 @@ def test_a_stored_model_of_format_1_gives_the_same_scores():
         ({"format": 2}, "upgrade"),
         ({"intercept": "x"}, "not a saved"),
         ({"profile": {}}, "not a saved"),
+        ({"coefficients": {}}, "not a saved"),
+        ({"trained_on": None}, "not a saved"),
+        ({"cutoff": {"score": 0.5}}, "not a saved"),
+        ({"reference_genes": "A"}, "not a saved"),
     ],
 )
 def test_other_files_are_refused(tmp_path, change, message):

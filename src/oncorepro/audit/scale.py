@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
+from scipy.special import stdtr
 
 LIMIT = 3  # Training standard deviations that a sample's median gene may lie from the mean.
 Profile = Mapping[str, Sequence[float]]
@@ -23,6 +24,20 @@ def distance(profile: Profile, values: pd.DataFrame) -> pd.Series:
     """For each sample, how many training spreads its median gene lies from the mean."""
     table = pd.DataFrame(profile, index=["mean", "sd"])[values.columns]
     return ((values - table.loc["mean"]).abs() / table.loc["sd"].clip(0.2)).median(axis=1)
+
+
+def runs_backwards(profile: Profile, values: pd.DataFrame) -> bool:
+    """Whether the genes that were highest in training are plainly the lowest, as Ct values are.
+
+    Rescaling each gene would hide that, and turn every call round.
+    """
+    means = values.mean().dropna()
+    trained = pd.Series({gene: profile[gene][0] for gene in means.index})
+    if len(means) < 4 or means.std() < 1e-6 or trained.std() < 1e-6:
+        return False
+    r = max(means.corr(trained), -1 + 1e-12)
+    freedom = len(means) - 2
+    return bool(r < -0.5 and stdtr(freedom, r * (freedom / (1 - r**2)) ** 0.5) < 0.005)
 
 
 def unlike(profile: Profile, farthest: float, values: pd.DataFrame) -> pd.Series:

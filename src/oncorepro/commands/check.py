@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    folder: Annotated[Path | None, Argument(help="A cohort folder.")] = None,
+    folder: Annotated[Path | None, Argument(help="A cohort folder, or MATRIX,SHEET.")] = None,
     expression: Annotated[Path | None, Option(help="A matrix, in place of the folder.")] = None,
     samples: Samples = None,
     knowledge: Symbols = None,
@@ -50,10 +50,12 @@ def check(
 
 def describe(cohort: "Cohort") -> dict[str, Any]:
     """Counts are of samples. `median_os_months` is the plain median of the times in the sheet."""
+    from oncorepro.data.endpoint_names import own_prefixes
+
     table = cohort.samples.reindex(columns=["group", "stage", "os_event", "os_months"])
     groups, stages = (table[name].value_counts().sort_index() for name in ("group", "stage"))
     median = round(float(table["os_months"].median()), 4) if cohort.has("os_months") else None
-    return {
+    facts: dict[str, Any] = {
         "samples": len(cohort),
         "genes": cohort.expression.shape[1],
         "scale": cohort.scale,
@@ -61,6 +63,12 @@ def describe(cohort: "Cohort") -> dict[str, Any]:
         "stages": stages.to_dict(),
         "events": int(table["os_event"].sum()) if cohort.has("os_event") else None,
         "median_os_months": median,
-        "digest": cohort.digest,
-        "notes": [*filter(None, [cohort.note]), *cohort.notes],
     }
+    others = [prefix for prefix in own_prefixes(cohort.samples) if prefix != "os"]
+    others = [prefix for prefix in others if cohort.has(f"{prefix}_months")]
+    if others:
+        facts["other_events"] = {p: int(cohort.samples[f"{p}_event"].sum()) for p in others}
+    if cohort.unmatched:
+        facts["unmatched"] = cohort.unmatched
+    notes = [cohort.note] if cohort.note else []
+    return facts | {"digest": cohort.digest, "notes": [*notes, *cohort.notes]}

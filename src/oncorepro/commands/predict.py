@@ -1,5 +1,6 @@
 """`oncorepro predict`."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -26,6 +27,7 @@ def predict(
     from oncorepro.data.read import read_any
     from oncorepro.report.models import USE, load_model
     from oncorepro.report.text import write_csv
+    from oncorepro.run.publish import write_whole
 
     saved = load_model(model)
     if out and out.exists() and out.is_file() and out.stat().st_size:
@@ -35,13 +37,22 @@ def predict(
     hints = {"expected_genes": saved.genes, "expected_scale": saved.scale}
     platform = None
     if reference:
-        stated = None if reference.is_dir() else scale
+        stated = None if (reference / "cohort.yml").exists() else scale
         platform = read_any(reference, knowledge, scale=stated, **hints)
         hints["expected_scale"] = platform.scale
     how = reading(scale, column, value) | hints
     cohort = read_any(expression, knowledge, samples=samples, **how)
-    write_csv(saved.predict(cohort, platform, knowledge), out or sys.stdout)
+    scores = io.StringIO()
+    write_csv(saved.predict(cohort, platform, knowledge), scores)
+    if out:
+        write_whole(out, scores.getvalue())
+    else:
+        sys.stdout.write(scores.getvalue())
+    lines = list(cohort.notes)
+    if platform:
+        lines += [f"Reference: {note}" for note in platform.notes]
     mode = f"rescaled by {platform.name}" if platform else "frozen"
-    caveat = ["This model was trained on simulated data."] * bool(saved.trained_on.get("simulated"))
-    lines = [f"Scored {len(cohort):,} samples, {mode}. The score is {saved.outcome}.", *caveat, USE]
-    typer.echo("\n".join([*cohort.notes, *lines]), err=True)
+    lines.append(f"Scored {len(cohort):,} samples, {mode}. The score is {saved.outcome}.")
+    if saved.trained_on.get("simulated"):
+        lines.append("This model was trained on simulated data.")
+    typer.echo("\n".join([*lines, USE]), err=True)

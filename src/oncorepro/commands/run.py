@@ -1,5 +1,7 @@
 """`oncorepro run`."""
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -30,7 +32,8 @@ def run(
 ) -> None:
     """Run one chapter on any cohorts, or on simulated ones if none is given.
 
-    The cohort options repeat. Set any other parameter with -p NAME VALUE.
+    The cohort options repeat. Each takes a folder, a lone table or h5ad file, or MATRIX,SHEET.
+    Set any other parameter with -p NAME VALUE.
     """
     from oncorepro.run.report import run_chapter
 
@@ -39,22 +42,40 @@ def run(
     pairs = parameter_pairs(context.args)
     for name in pairs.keys() & {*given, "out"}:
         raise InputError(f"`{name}` is given twice: use --{name} alone.")
+    if not expression and (samples or scale or column or value):
+        raise InputError(
+            "--samples, --scale, --column and --value go with --expression. A cohort folder says "
+            "such things in its cohort.yml."
+        )
+    told: set[str] = set()
     with TemporaryDirectory() as scratch:
         if expression:
-            from oncorepro.data.read import read_files, write_cohort
-
-            cohort = read_files(expression, samples, knowledge, **reading(scale, column, value))
-            given["discovery"] = [
-                write_cohort(cohort, Path(scratch, cohort.name)),
-                *(discovery or []),
-            ]
-        elif samples or scale or column or value:
-            raise InputError(
-                "--samples, --scale, --column and --value go with --expression. A cohort folder "
-                "says such things in its cohort.yml."
-            )
+            how = reading(scale, column, value) | {"samples": samples}
+            folder = _stored(expression, knowledge, how, Path(scratch), told)
+            given["discovery"] = [folder, *(discovery or [])]
         run_chapter(chapter, given | pairs, out, html)
+    for cohort in json.loads((out / "results.json").read_bytes())["cohorts"]:
+        _tell(cohort["name"], cohort.get("notes", []), told)
     typer.echo(f"Wrote {out / ('index.html' if html else 'results.json')}")
+
+
+def _stored(
+    expression: Path, knowledge: Path | None, how: dict[str, Any], scratch: Path, told: set[str]
+) -> Path:
+    """Loose files as a folder, so that they are parsed once however many notebooks read them."""
+    from oncorepro.data.read import read_any, write_cohort
+
+    cohort = read_any(expression, knowledge, **how)
+    cohort.check_counts()
+    _tell(cohort.name, cohort.notes, told)
+    return write_cohort(cohort, scratch / cohort.name)
+
+
+def _tell(name: str, notes: Iterable[str], told: set[str]) -> None:
+    for line in (f"{name}: {note}" for note in notes):
+        if line not in told:
+            typer.echo(line, err=True)
+            told.add(line)
 
 
 def parameter_pairs(words: list[str]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,6 +51,18 @@ def text(cells: pd.Series) -> pd.Series:
         lower = cell.strip().lower()
         plain[cell] = np.nan if lower in MISSING or re.fullmatch(UNKNOWN, lower) else cell.strip()
     return cells.map(plain).astype(object)
+
+
+def decoded(cells: pd.Series, codes: Mapping[Any, Any]) -> pd.Series:
+    """The cells, with the user's meaning in place of each code that has one."""
+    said = {str(code).lower(): str(meaning) for code, meaning in codes.items()}
+    # YAML reads a bare `yes` or `no` as a truth value.
+    for word, truth in (("yes", True), ("no", False)):
+        if any(code is truth for code in codes):
+            said.setdefault(word, str(codes[truth]))
+    plain = cells.fillna("").astype(str).str.lower()
+    meant = plain.map(lambda cell: said.get(cell, said.get(cell.removesuffix(".0"))))
+    return text(cells.mask(meant.notna(), meant))
 
 
 def meanings(cells: pd.Series, words: Words) -> dict[str, object]:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from oncorepro.cohort import Scale
-from oncorepro.data import symbols, tables
+from oncorepro.data import gene_lists, symbols, tables
 from oncorepro.data.probes import genes_of
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
@@ -100,28 +100,47 @@ def merge_rows(values: np.ndarray, genes: pd.Index, scale: Scale, notes: list[st
 
 
 def read_gene_list(genes: str | Path | Iterable[str]) -> list[str]:
-    """Distinct names from a list, from `A, B, C`, or from a file: plain, or with a gene column."""
-    suffixes, names = (".txt", ".csv", ".tsv", ".gz", ".grp", *tables.EXCEL), list[str]()
+    """Read a plain list of genes. A file with coefficients or with several sets is refused.
+
+    Parameters
+    ----------
+    genes
+        Names, text such as `A, B, C`, or a file: plain, or a table with a column of genes.
+
+    Returns
+    -------
+    list of str
+        The distinct names, in their order.
+    """
+    suffixes = (".txt", ".csv", ".tsv", ".gz", ".grp", ".gmt", *tables.EXCEL)
+    names: list[str] = []
     for item in map(str, [genes] if isinstance(genes, str | Path) else genes):
         # A gene is never taken for a file that happens to have its name.
         is_file = item.lower().endswith(suffixes) or (os.sep in item and os.path.isfile(item))
         names += _listed(Path(item)) if is_file else re.split(r"[,;\s]+", item)
-    return list(dict.fromkeys(filter(None, (symbols.plain_name(n.strip("[]'")) for n in names))))
+    plain = (symbols.plain_name(name.strip("[]'‘’“”\u200b")) for name in names)
+    return list(dict.fromkeys(name for name in plain if name.lower() not in tables.MISSING))
 
 
 def _listed(path: Path) -> list[str]:
-    with tables.reading(path), tables.open_table(path, []) as file:
-        lines = [line.strip() for line in file if line.strip() and not line.startswith("#")]
-    rows = [[cell.strip(' "') for cell in re.split("[,;\t]", line)] for line in lines]
-    for form in HEADERS:
-        for k, row in enumerate(rows[:5]):
-            if any(re.fullmatch(form, tables.key(cell)) for cell in row):
-                if len(row) > 1:
-                    return gene_names(tables.read_sheet(path, []))
-                return [cells[0] for cells in rows[k + 1 :]]
-    if len(rows) > 1 and any(re.fullmatch(r"-?\d*\.\d+", cell) for cell in rows[-1]):
-        raise InputError(f"{path} is a table. Name its column of genes `gene` in a header.")
-    return [name for row in rows for cell in row for name in cell.split()]
+    lines = [line for line in tables.read_lines(path) if not re.match(r"\s*[#>]|sep=.$", line)]
+    for k, line in enumerate(lines[:5]):
+        cells = [cell for cell in map(tables.key, re.split("[,;\t|]", line)) if cell]
+        if len(cells) == 1 and line.count(" ") and re.search(gene_lists.WEIGHTS + "$", cells[0]):
+            cells = [tables.key(cell) for cell in line.split()]
+        if not any(re.fullmatch(form, cell) for form in HEADERS for cell in cells):
+            continue
+        if len(cells) == 1:
+            lines = lines[k + 1 :]
+            break
+        if k + 1 < len(lines):
+            table = tables.read_sheet(path, [])
+            gene_lists.check_table(path, table)
+            return [name for cell in gene_names(table) for name in re.split(r"[,;]\s*", cell)]
+    names = gene_lists.loose_names(path, lines)
+    if not names:
+        raise InputError(f"{path} lists no genes.")
+    return names
 
 
 def spellings(wanted: Iterable[str], measured: pd.Index, knowledge: Folder) -> dict[str, str]:

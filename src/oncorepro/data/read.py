@@ -181,6 +181,8 @@ def _read(
             source, given = portals.read_folder(source, given, notes)
     matrix = source if isinstance(source, Matrix) else read_matrix(source, knowledge, notes, scale)
     in_rows = isinstance(source, pd.DataFrame)
+    if in_rows and matrix.labels.shape[1] == 1:
+        given = [_by_row_number(sheet, source) for sheet in given]
     scale = matrix.scale or scale
     del source
     if not given and matrix.sheet is not None:
@@ -209,6 +211,14 @@ def _read(
     notes += _remarks(frame)
     said = tuple(dict.fromkeys(notes))
     return Cohort(name or "cohort", frame, table, settled, notes=said, unmatched=unmatched)
+
+
+def _by_row_number(sheet: Sheet, matrix: pd.DataFrame) -> Sheet:
+    """Two DataFrames with one index of numbers, and no other names, are paired by that index."""
+    if not isinstance(sheet, pd.DataFrame) or not sheet.index.equals(matrix.index):
+        return sheet
+    bare = matrix.select_dtypes("number").shape == matrix.shape and "sample" not in sheet
+    return sheet.rename_axis("sample") if bare and sheet.index.dtype.kind == "i" else sheet
 
 
 def _name(path: Path) -> str:

@@ -8,7 +8,9 @@ from typing import Any
 import pandas as pd
 
 from oncorepro.cohort import GROUPS, group_of
-from oncorepro.data import clinical, endpoints
+from oncorepro.data import clinical
+from oncorepro.data.endpoint_names import OURS
+from oncorepro.data.endpoints import MONTHS, Reading, read_endpoints
 from oncorepro.data.tables import key
 from oncorepro.errors import InputError, some
 
@@ -43,7 +45,7 @@ WORDS = {"stage": clinical.stages, "sex": clinical.sexes}
 
 def is_ours(name: str) -> bool:
     """Whether the package gives a column of this name a meaning."""
-    return name in NAMES or bool(re.fullmatch(endpoints.OURS, name))
+    return name in NAMES or bool(re.fullmatch(OURS, name))
 
 
 def as_text(sheet: pd.DataFrame) -> pd.DataFrame:
@@ -89,8 +91,8 @@ def name_columns(table: pd.DataFrame, stated: Mapping[str, str], notes: list[str
     replaced = [*chosen, *chosen.values()]
     for ours in stated:
         prefix, _, unit = ours.rpartition("_")
-        if unit in endpoints.MONTHS:
-            replaced += [f"{prefix}_{other}" for other in endpoints.MONTHS]
+        if unit in MONTHS:
+            replaced += [f"{prefix}_{other}" for other in MONTHS]
     named = pd.DataFrame({new: table[old] for new, old in chosen.items()}, table.index)
     return pd.concat([named, table.drop(columns=replaced, errors="ignore")], axis=1)
 
@@ -106,32 +108,24 @@ def interpret(
     table = table.copy()
     if "column_1" in table and table["column_1"].fillna("").str.isdigit().all():
         del table["column_1"]  # The row numbers that R and pandas write.
-    early = [name for name in codes if name in table]
-    for name in early:
-        table[name] = _decoded(table[name], codes[name])
-    table = endpoints.name_endpoints(_find_group(table, notes), notes)
-    for name in [name for name in codes if name not in early]:
-        if name not in table:
-            raise InputError(f"`values` needs codes for one of these columns: {some(table, 30)}.")
-        table[name] = _decoded(table[name], codes[name])
-    timed = endpoints.read_endpoints(table, separator, order, notes)
+    for name in codes.keys() & set(table.columns):
+        table[name] = clinical.decoded(table[name], codes[name])
+    unused = codes.keys() - set(table.columns)
+    table = _find_group(table, notes)
+    if "group" in unused and "group" in table:
+        table["group"] = clinical.decoded(table["group"], codes["group"])
+    table, timed = read_endpoints(table, Reading(separator, codes, order), notes)
+    endpoints = {name.rpartition("_")[0] for name in timed}
+    if any(name not in table and name.rpartition("_")[0] not in endpoints for name in unused):
+        names = some([*table, *timed], 30)
+        raise InputError(f"`values` needs codes for one of these columns: {names}.")
     typed = {}
     for name in table:
-        prefix, _, unit = name.rpartition("_")
-        if name in timed and unit == "event":
-            typed[name] = timed[name]
-        elif name == "group":
+        if name == "group":
             typed[name] = _groups(table[name], codes.get("group", {}), notes)
-        elif not (unit in endpoints.MONTHS and f"{prefix}_months" in timed):
+        else:
             typed[name] = _typed(table[name], separator, notes)
     return pd.DataFrame(typed | timed, table.index)
-
-
-def _decoded(cells: pd.Series, codes: Mapping[Any, Any]) -> pd.Series:
-    said = {str(code).lower(): str(meaning) for code, meaning in codes.items()}
-    plain = cells.fillna("").str.lower()
-    meant = plain.map(lambda cell: said.get(cell, said.get(cell.removesuffix(".0"))))
-    return clinical.text(cells.mask(meant.notna(), meant))
 
 
 def _find_group(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:

@@ -65,6 +65,8 @@ def settle_scale(
         )
     found = f"The values run from {low:.4g} to {high:.4g}"
     if not scale:
+        if expected and possible == ["z"]:
+            possible = ["z", "log2", "log10"]
         # A model's scale says nothing of the base of a logarithm, or of which way it runs.
         settled = expected in possible and not {"log10", "ct"} & set(possible)
         if len(possible) > 1 and not settled:
@@ -102,7 +104,11 @@ def possible_scales(values: np.ndarray) -> list[str]:
     lower, middle, upper = np.nanpercentile(part, [10, 50, 90])
     if low < 0:
         if lower < 0 < upper < 5 and abs(middle) < 1:
-            return ["z"]
+            centred = np.median(np.abs(np.nanmean(part, axis=1)) - np.nanstd(part, axis=1)) < 0
+            if centred or high >= 6:
+                return ["z"]
+        if high < 6:
+            return ["log2", "log10"]
         return ["log2"] if high <= HIGHEST_LOG else ["log2", "linear"]
     cycles = ["ct"] if lower >= 12 and middle >= 17 and high <= 50 else []
     if not any((block > np.floor(block)).any() for block in np.array_split(values, 64)):

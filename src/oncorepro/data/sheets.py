@@ -8,7 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from oncorepro.data import endpoints, matching, samples, tables
+from oncorepro.data import matching, samples, tables
+from oncorepro.data.endpoint_names import is_outcome
 from oncorepro.errors import InputError, some
 
 Sheet = str | Path | pd.DataFrame
@@ -104,10 +105,9 @@ def _merged(table: pd.DataFrame, other: pd.DataFrame, notes: list[str]) -> pd.Da
             )
         table[name] = table[name].where(table[name].notna(), beside.pop(name))
     table = pd.concat([table, beside], axis=1)
-    if left == right:
-        rest = other[~other.index.isin(ids)].reset_index()
-        return pd.concat([table, rest], ignore_index=True) if left == "sample" else table
-    return table
+    if left != right or (left == "patient" and "sample" in table):
+        return table
+    return pd.concat([table, other[~other.index.isin(ids)].reset_index()], ignore_index=True)
 
 
 def _comparable(cells: pd.Series) -> pd.Series:
@@ -126,7 +126,7 @@ def one_row_each(table: pd.DataFrame, column: str, notes: list[str]) -> pd.DataF
     varies = rows.nunique() > 1
     differing = list(varies.columns[varies.any()])
     for name in differing:
-        if samples.is_ours(name) or endpoints.is_outcome(name):
+        if samples.is_ours(name) or is_outcome(name):
             raise InputError(
                 f"The sheet lists {some(varies.index[varies[name]])} twice, with different "
                 f"`{name}`. Remove or rename one."

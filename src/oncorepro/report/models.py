@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from pydantic import TypeAdapter
 from scipy.special import expit
 
 from oncorepro.audit import scale
@@ -51,19 +52,31 @@ class Model:
     def predict(
         self, cohort: Cohort, reference: Cohort | None = None, knowledge: Folder = None
     ) -> pd.DataFrame:
-        """`score` (relative hazard, or probability), `linear_predictor` and any `call`.
+        """Score new samples. Each row comes from its own sample alone.
 
-        Each row comes from its own sample alone. `reference` is a cohort from the samples'
-        platform, with a mix of patients like the training cohort's: the rescaling that gives
-        its genes the training mean and spread is applied to the samples.
+        Parameters
+        ----------
+        cohort
+            The samples. A missing gene or value, or a scale unlike the training data's, is refused.
+        reference
+            A cohort from the samples' platform, with a mix of patients like the training cohort's.
+            The rescaling that gives its genes the training mean and spread is applied to them.
+        knowledge
+            A folder with HGNC's table, by which genes are found under other names.
+
+        Returns
+        -------
+        pandas.DataFrame
+            `score` (relative hazard, or probability), `linear_predictor` and any `call`.
         """
         expected = reference.scale if reference else self.scale
-        if cohort.scale != expected:
+        per_million = expected == "counts" and cohort.has("library_size")
+        if cohort.scale != expected and not (per_million and cohort.scale == "linear"):
             raise InputError(
                 f"The values of {cohort.name} are {cohort.scale}, and those of the "
                 f"{'reference' if reference else 'training'} cohort {expected}. If the first is "
-                "wrong, say so with --scale. For another "
-                "platform, name a cohort measured in the same way with --reference."
+                "wrong, say so with --scale. For another platform, name a cohort measured in the "
+                "same way with --reference."
             )
         values = self._values(cohort, knowledge)
         if reference:
@@ -91,12 +104,18 @@ class Model:
                 f"{cohort.name} lacks genes that the model needs: {some(absent, 30)}. If it has "
                 "them under other names, pass --knowledge with a folder that holds HGNC's table."
             )
-        values = cohort.log2()[list(measured.values())].set_axis(list(measured), axis=1)
+        logs = cohort.select(dict.fromkeys(measured.values())).log2()
+        values = logs[list(measured.values())].set_axis(list(measured), axis=1)
         return _relative(values, self.reference_genes)
 
     def _rescaled(self, values: pd.DataFrame, reference: pd.DataFrame) -> pd.DataFrame:
         if len(reference) < 10:
             raise InputError(f"A reference cohort needs 10 samples; this has {len(reference)}.")
+        if scale.runs_backwards(self.profile, reference):
+            raise InputError(
+                "In the reference cohort the genes that were highest in training are the lowest. "
+                "If these are Ct or delta Ct values, which fall with expression, say --scale ct."
+            )
         spread = reference.std()
         varies = spread > 1e-9
         if flat := [g for g in self.genes if g not in self.reference_genes and not varies[g]]:
@@ -111,8 +130,9 @@ class Model:
             raise InputError(
                 f"The values of {some(distance.index)} are on a scale unlike "
                 f"the training data's: their median gene is up to {distance.max():.1f} standard "
-                "deviations away. Counts need the whole matrix, not only the model's genes. For "
-                "another platform, name a cohort from that platform with --reference."
+                "deviations away. Counts need the whole matrix, not only the model's genes; "
+                "log10 or Ct values need --scale. For another platform, name a cohort from that "
+                "platform with --reference."
             )
 
 
@@ -153,7 +173,8 @@ def save_model(
     `training` holds the samples that the model was fitted on, and `outcome` says in words what a
     high score means. `cutoff` is a score, the call above it, and the call at or below it.
     """
-    slopes, references = (coefficients / spread).astype(float), list(reference_genes)
+    slopes = (coefficients / spread).astype(float)
+    references = list(reference_genes)
     values = training.log2()
     steady = scale.steady_genes(values)
     genes = [term for term in slopes.index if term not in CLINICAL]
@@ -177,11 +198,23 @@ def save_model(
     return model
 
 
-def save_logistic(path: str | Path, pipeline: Any, training: Cohort, genes: Sequence[str]) -> Model:
-    """Save a fitted pipeline of a scaler and a logistic regression of `training.labels`."""
-    scaler, fitted = pipeline[0], pipeline[-1]
-    resistance = training.samples["group"].eq("resistant").any()
-    high, low = ("resistant", "sensitive") if resistance else ("tumor", "normal")
+def save_logistic(
+    path: str | Path,
+    pipeline: Any,
+    training: Cohort,
+    genes: Sequence[str],
+    classes: tuple[str, str] | None = None,
+) -> Model:
+    """Save a fitted pipeline of a scaler and a logistic regression.
+
+    `classes` names the class of a high score, then the other; by default those of `group`.
+    """
+    scaler = pipeline[0]
+    fitted = pipeline[-1]
+    if classes is None:
+        resistance = training.samples["group"].eq("resistant").any()
+        classes = ("resistant", "sensitive") if resistance else ("tumor", "normal")
+    high, low = map(str, classes)
     return save_model(
         path,
         "logistic",
@@ -196,22 +229,46 @@ def save_logistic(path: str | Path, pipeline: Any, training: Cohort, genes: Sequ
 
 
 def load_model(path: str | Path) -> Model:
-    """Read a file that `save_model` wrote."""
+    """Read a saved model.
+
+    Parameters
+    ----------
+    path
+        A file from `models/` in a chapter's output.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> load_model("audit/models/survival.json").predict(read_cohort("new-patients"))
+    """
     try:
-        fields = json.loads(Path(path).read_text(encoding="utf-8-sig"))
-        version = fields.pop("format")
+        fields = json.loads(Path(path).read_bytes())
+        version = float(fields["format"])
         if version <= FORMAT:
-            model = Model(**{key: value for key, value in fields.items() if key != "use"})
-            numbers = [model.intercept, model.farthest, *model.coefficients.values()]
-            numbers += [number for gene in model.genes for number in model.profile[gene]]
-            numbers += [model.cutoff["score"]] if model.cutoff else []
-            if model.kind not in ("cox", "logistic") or not np.isfinite(numbers).all():
-                raise ValueError("unknown kind, or a number that is not finite")
-            return model
+            return _checked(TypeAdapter(Model).validate_python(fields))
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
+    except (ValueError, TypeError, KeyError) as error:
         raise InputError(
-            f"{path} is not a saved model. Use a file from `models/` in a chapter's output."
+            f"{path} is not a saved model, or is damaged. Use a file from `models/` in a "
+            "chapter's output."
         ) from error
-    raise InputError(f"{path} has format {version}; this version reads {FORMAT}. Please upgrade.")
+    raise InputError(f"{path} has format {version:g}; this version reads {FORMAT}. Please upgrade.")
+
+
+def _checked(model: Model) -> Model:
+    """What the types of the fields leave unsaid."""
+    numbers = [model.intercept, model.farthest, *model.coefficients.values()]
+    for gene in [*model.genes, *model.profile]:
+        mean, spread = model.profile[gene]
+        numbers += [mean, spread]
+    if cut := model.cutoff:
+        numbers.append(cut["score"])
+        if not all(isinstance(cut[side], str) for side in ("above", "below")):
+            raise ValueError("A call has no name.")
+    if not model.coefficients or not np.isfinite(numbers).all():
+        raise ValueError("There is no coefficient, or a number is not finite.")
+    return model
