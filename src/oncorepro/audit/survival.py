@@ -1,19 +1,22 @@
 """Metrics of a risk score that allow for censoring, and a gene panel under a plain Cox model.
 
-`y` is any table with `os_months` and `os_event`. A higher score always means a higher risk.
+`y` is any survival table. A higher score always means a higher risk.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from oncorepro.audit.metrics import Estimate, bootstrap, estimate
+from oncorepro.audit.metrics import Estimate, bootstrap, estimate, percentiles, resamples
 from oncorepro.audit.resampling import Fold
 from oncorepro.cohort import STAGES
 from oncorepro.errors import InputError
 from oncorepro.methods.concordance import Scores, aligned, auc_by, c_index, horizon, time_auc
 from oncorepro.methods.cox import CoxModel, hazard_table
 from oncorepro.methods.kaplan_meier import kaplan_meier
+from oncorepro.methods.time_auc import resampled_time_auc
 from oncorepro.outcomes import TimeToEvent
 
 __all__ = ["c_index", "calibration", "hazard_per_sd", "horizon", "pooled_hazard", "time_auc"]
@@ -28,17 +31,26 @@ def time_auc_interval(
     y: pd.DataFrame, score: Scores, months: float, n: int = 1000, seed: int = 0
 ) -> Estimate:
     """`time_auc` with a 95% interval. Each resample estimates its own censoring weights."""
+    counts = resamples(np.arange(len(y)), n, seed)
+    return time_auc_intervals(y, score, [months], counts)[0]
+
+
+def time_auc_intervals(
+    y: pd.DataFrame, score: Scores, times: Sequence[float], counts: np.ndarray
+) -> list[Estimate]:
+    """`time_auc_interval` at several months, over the resamples in the rows of `counts`."""
     time, event, values = aligned(y, score)
-
-    def value(rows: np.ndarray) -> float:
-        return auc_by(time[rows], event[rows], values[rows], months)
-
-    found = bootstrap(value, np.arange(len(y)), n, seed)
-    return found.never_certain(np.sum(event & (time <= months)))
+    draws = resampled_time_auc(time, event, values, np.asarray(times, dtype=float), counts)
+    found = []
+    for months, column in zip(times, draws.T, strict=True):
+        interval = percentiles(auc_by(time, event, values, months), column)
+        smaller = min(np.sum(event & (time <= months)), np.sum(time > months))
+        found.append(interval.never_certain(smaller))
+    return found
 
 
 def calibration(y: pd.DataFrame, predicted: Scores, months: float, bins: int = 4) -> pd.DataFrame:
-    """Predicted beside Kaplan-Meier chances of death within `months`, in equal bins of risk."""
+    """Predicted beside Kaplan-Meier chances of the event within `months`, in equal bins of risk."""
     chance = aligned(y, predicted)[2]
     edges = np.quantile(chance, np.arange(1, bins) / bins)
     rows = []

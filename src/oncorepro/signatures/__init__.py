@@ -1,1 +1,1 @@
-"""Reading, scoring, auditing and building gene signatures."""
+"""Reading, scoring, auditing and building signatures."""

@@ -1,159 +1,247 @@
-"""The words of a signature audit: its verdict, and the facts that REMARK asks for."""
+"""The words of a signature audit: its verdict, and what to do next."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
-import pandas as pd
+import numpy as np
 
-from oncorepro.audit.controls import Control
-from oncorepro.audit.metrics import Estimate
-from oncorepro.cohort import Cohort
-from oncorepro.methods.kaplan_meier import kaplan_meier
+from oncorepro.errors import some
+from oncorepro.outcomes import Classes
 from oncorepro.report.text import words
-from oncorepro.signatures.tasks import Groups
+from oncorepro.signatures.findings import BORDERLINE, NO, UNTESTED, YES, Finding
+from oncorepro.signatures.scoring import Check, missing
 
-YOURS = "Not in the data: for the authors to add."
-
-
-@dataclass(eq=False)
-class Check:
-    """The signature on one cohort. It is `independent` if the genes were chosen elsewhere."""
-
-    task: Groups
-    X: pd.DataFrame
-    mode: str
-    scores: pd.Series
-    estimate: Estimate
-    independent: bool
-    random: Control | None = None
-    shuffled: Control | None = None
-    added: pd.Series | None = None
-
-    @property
-    def name(self) -> str:
-        return self.task.cohort.name
-
-    @property
-    def works(self) -> bool:
-        """Folds share patients, which narrows their interval, so they must beat shuffles too."""
-        return self.estimate.low > 0.5 and (not self.shuffled or self.shuffled.p <= 0.05)
-
-    @property
-    def adds(self) -> bool:
-        """By the likelihood-ratio test where there is one, or else by the interval of the gain."""
-        if self.added is None or not self.works or self.added["gain"] <= 0:
-            return False
-        return bool(self.added["p"] < 0.05 if "p" in self.added else self.added["low"] > 0)
+HOW = {
+    "published": "the formula as published",
+    "mean": "the signed mean of the standardised genes",
+    "refit": "the genes with new weights",
+}
+RIVALS = ("random", "clinical", "proliferation")
 
 
-def verdict(checks: list[Check]) -> str:
-    """A few sentences on one outcome. The first check is the cross-validation."""
-    own, evidence = checks[0], [check for check in checks if check.independent]
-    opening, metric = f"For {own.task.question},", own.task.metric
-    aside = (
-        f"The cross-validated {metric} in {own.name} is {own.estimate}, which is no evidence: the "
-        "genes are taken to have been chosen there."
+def rival_name(name: str, findings: Sequence[Finding]) -> str:
+    """A rival in words. The clinical one is called by its covariates."""
+    if name != "clinical":
+        return {"random": "random genes", "proliferation": "a proliferation score"}[name]
+    checks = [check for finding in findings for check in finding.basis if name in check.rivals]
+    known = dict.fromkeys(covariate for check in checks for covariate in check.arm.covariates)
+    return words([str(covariate).replace("_", " ") for covariate in known])
+
+
+def of_one(finding: Finding) -> list[str]:
+    """The verdict on one signature for one outcome. The first two sentences can stand alone."""
+    opening = f"For {finding.outcome.question},"
+    if not finding.tested:
+        why = "no independent cohort tests it"
+        if any(check.arm.confounded for check in finding.checks):
+            why = f"{_confused(finding)} cannot be told apart"
+        first = f"{opening} this run cannot show that the signature works: {why}."
+        return [first, *_asides(finding), _usable(finding)]
+    answers = {
+        YES: "the signature does better than chance",
+        BORDERLINE: "the evidence for the signature is borderline, too near the line to call",
+        NO: "there is no clear evidence that the signature does better than chance",
+    }
+    answer = "the signature runs the wrong way" if finding.reversed else answers[finding.works]
+    sentences = [f"{opening} {answer}.", _figures(finding), _disagreement(finding)]
+    return [*sentences, *rivals(finding), *_asides(finding), _usable(finding)]
+
+
+def _confused(finding: Finding) -> str:
+    return "class and batch" if isinstance(finding.outcome, Classes) else "outcome and batch"
+
+
+def _figure(check: Check) -> str:
+    return f"{check.estimate} in {check.arm.name}"
+
+
+def _figures(finding: Finding) -> str:
+    checks = finding.tested
+    opening = f"Its {finding.outcome.metric} is"
+    if len(checks) == 1:
+        return f"{opening} {_figure(checks[0])}, where 0.5 is chance."
+    return f"{opening} {finding.estimate} over {len(checks)} cohorts, where 0.5 is chance."
+
+
+def _disagreement(finding: Finding) -> str:
+    """Why the verdict may differ from what one interval suggests."""
+    if finding.reversed:
+        outcome = finding.outcome
+        goes_with = outcome.names[0] if isinstance(outcome, Classes) else "a lower risk"
+        return f"High scores go with {goes_with}."
+    checks = finding.tested
+    if len(checks) == 1:
+        return ""
+    above = [check.arm.name for check in checks if check.estimate.low > 0.5]
+    each = words([f"{check.estimate.value:.2f} in {check.arm.name}" for check in checks])
+    sentence = f"It is {each}."
+    if above and finding.works != YES:
+        return (
+            f"{sentence} The interval in {words(above)} lies above chance, but among several "
+            "cohorts that can be luck, so the verdict takes them together."
+        )
+    if finding.works == YES and len(above) < len(checks):
+        rest = [check.arm.name for check in checks if check.arm.name not in above]
+        return f"{sentence} Taken alone, {words(rest)} would not show it."
+    return sentence
+
+
+def chance(finding: Finding) -> str:
+    """What the first cohort's shuffled outcomes show."""
+    if not (control := finding.shuffled):
+        return ""
+    return (
+        f"With the outcomes of {finding.checks[0].arm.name} shuffled {len(control.values)} times, "
+        f"the {finding.outcome.metric} has a median of {control.median:.2f} and reaches "
+        f"{np.nanmax(control.values):.2f}, against {control.observed:.2f} with the true ones."
     )
-    if not evidence:
-        nothing = "this run cannot show that the signature works: no validation cohort tests it."
-        return f"{opening} {nothing} {aside}"
-    works = [check for check in evidence if check.works]
-    if works:
-        finding = f"the signature does better than chance in {_share(works, evidence)}."
-    else:
-        finding = "there is no clear evidence that the signature does better than chance."
-    figures = [
-        f"{t.estimate} in {t.name}"
-        + (f", with {t.X.shape[1]} of the genes" if t.X.shape[1] < own.X.shape[1] else "")
-        for t in evidence
+
+
+def rivals(finding: Finding) -> list[str]:
+    """How the signature stands beside its rivals."""
+    if not finding.tested:
+        return []
+    values = {"random": finding.random.median} if finding.random else {}
+    values |= {name: found[0] for name in RIVALS[1:] if (found := finding.rival(name))}
+    named = {name: f"{rival_name(name, [finding])} ({values[name]:.2f})" for name in values}
+    if finding.works == NO:
+        return [f"Compare {words(list(named.values()))}."] if named else []
+    sentences = []
+    verbs = {
+        YES: "It beats",
+        BORDERLINE: "It is borderline against",
+        NO: "It does not clearly beat",
+    }
+    for answer, verb in verbs.items():
+        if group := [text for name, text in named.items() if finding.beats(name) == answer]:
+            sentences.append(f"{verb} {(' or ' if answer == NO else ' and ').join(group)}.")
+    if finding.adds != UNTESTED:
+        known = rival_name("clinical", [finding])
+        adds = {
+            YES: f"Among patients alike in {known}, it still carries information.",
+            BORDERLINE: f"What it adds to {known} is borderline.",
+            NO: f"It adds nothing clear beyond {known}.",
+        }
+        sentences.append(adds[finding.adds])
+    return sentences
+
+
+def _asides(finding: Finding) -> list[str]:
+    sentences = []
+    for check in finding.checks:
+        how = "cross-validated " if check.scored.held_out else ""
+        opening = f"The {how}{finding.outcome.metric} of {_figure(check)} is no evidence:"
+        if check.arm.confounded:
+            sentences.append(f"{opening} {_confused(finding)} cannot be told apart there.")
+        elif check.arm.chose_genes:
+            sentences.append(f"{opening} the genes are taken to have been chosen on its patients.")
+    return sentences
+
+
+def _usable(finding: Finding) -> str:
+    """How the score was made, and which genes it had to do without."""
+    signature = finding.signature
+    cohorts: dict[str, list[str]] = {}
+    for check in finding.checks:
+        lost, share = missing(signature, check.X.columns)
+        weight = f" ({share:.0%} of the weight)" if signature.score == "published" else ""
+        if lost:
+            cohorts.setdefault(some(lost, 3) + weight, []).append(check.arm.name)
+    gaps = [f"{genes} in {words(names)}" for genes, names in cohorts.items()]
+    without = f", without {'; '.join(gaps)}" if gaps else ""
+    return f"The score is {HOW[signature.score]}{without}."
+
+
+def of_many(findings: Sequence[Finding], given: int) -> list[str]:
+    """The verdict on several signatures for one outcome. `findings` come best first."""
+    outcome = findings[0].outcome
+    opening = f"For {outcome.question},"
+    unscored = ""
+    if len(findings) < given:
+        unscored = f"{given - len(findings):,} more could not be scored, for want of their genes."
+    tested = [finding for finding in findings if finding.tested]
+    if not tested:
+        why = "their genes are taken to have been chosen on the only patients that score them"
+        if any(check.arm.confounded for check in findings[0].checks):
+            why = f"{_confused(findings[0])} cannot be told apart"
+        first = f"{opening} this run cannot show that any of the signatures works: {why}."
+        return [first, "Their ranking only describes these patients.", unscored]
+    answers = [finding.works for finding in tested]
+    count = answers.count(YES)
+    verb = "does" if count == 1 else "do"
+    result = f"{count:,} of the {len(tested):,} signatures tested {verb} better than chance"
+    if YES not in answers:
+        result = f"there is no clear evidence for any of the {len(tested):,} signatures tested"
+    median = np.median([finding.estimate.value for finding in tested])
+    sentences = [
+        f"{opening} {result}, at a false discovery rate of 5%.",
+        f"Their median {outcome.metric} is {median:.2f}, where 0.5 is chance.",
     ]
-    sentences = [opening, finding, f"Its {metric} is {'; '.join(figures)}."]
-    if controlled := [check for check in evidence if check.random and works]:
-        beaten = [t for t in controlled if t.random and t.random.p <= 0.05 and t.works]
-        medians = words([check.random.median for check in controlled if check.random])
-        result = f"It beats them in {words([t.name for t in beaten])}"
-        if rest := [t.name for t in controlled if t not in beaten]:
-            result += f", but not in {words(rest)}"
-        sentences.append(f"Random panels of the same size reach a median of {medians}.")
-        sentences.append(f"{result if beaten else 'It does not clearly beat them'}.")
-    if adjusted := [check for check in evidence if check.added is not None and works]:
-        adding = [check.name for check in adjusted if check.adds]
-        known = words(sorted({c.split()[0] for t in adjusted for c in t.task.covariates()}))
-        gain = f"It adds information beyond {known} in {words(adding)}."
-        sentences.append(gain if adding else f"It adds nothing clear beyond {known}.")
-    return " ".join(sentences + [aside] * (not own.independent))
+    if BORDERLINE in answers:
+        sentences.append(f"Borderline, and not counted: {answers.count(BORDERLINE):,}.")
+    if lucky := sum(f.works == NO and f.estimate.low > 0.5 for f in tested):
+        sentences.append(
+            f"For {lucky:,} more the interval lies above chance, which among so many can be luck."
+        )
+    if backward := sum(finding.reversed for finding in tested):
+        sentences.append(f"For {backward:,} the interval lies below chance.")
+    if YES in answers:
+        sentences.append(_tally(tested))
+    best = tested[0]
+    sentences.append(
+        f"The highest is {best.signature.name}, at {best.estimate}; being picked from many "
+        "flatters it."
+    )
+    if len(tested) < len(findings):
+        sentences.append(f"{len(findings) - len(tested):,} more have no independent cohort.")
+    return [*sentences, unscored]
 
 
-def _share(some: list[Check], of: list[Check]) -> str:
-    if len(of) == 1:
-        return "the one cohort that tests it"
-    return f"{len(some)} of the {len(of)} cohorts that test it"
+def _tally(tested: Sequence[Finding]) -> str:
+    counts = []
+    for name in RIVALS:
+        answers = [finding.beats(name) for finding in tested]
+        if set(answers) != {UNTESTED}:
+            counts.append(f"{rival_name(name, tested)} by {answers.count(YES) or 'none'}")
+    sentence = f"Clearly beaten are: {'; '.join(counts)}." if counts else ""
+    if any(finding.adds != UNTESTED for finding in tested):
+        adding = sum(finding.adds == YES for finding in tested) or "none"
+        known = rival_name("clinical", tested)
+        sentence += f" Among patients alike in {known}, information remains in {adding}."
+    return sentence.strip()
 
 
-def describe(cohort: Cohort) -> dict[str, str]:
-    """Who the patients are, and how many values are missing."""
-    tumors = cohort.tumors()
-    table = tumors.samples[~tumors.patients.duplicated()]
-    facts = {"samples": words(len(cohort)), "patients": words(cohort.patients.nunique())}
-    if cohort.has("group"):
-        facts["group"] = words(cohort.samples["group"].value_counts().to_dict())
-    for name in filter(tumors.has, ("stage", "sex")):
-        facts[name] = words(table[name].fillna("missing").value_counts().sort_index().to_dict())
-    if tumors.has("age"):
-        low, median, high = table["age"].quantile([0, 0.5, 1])
-        missing = table["age"].isna().sum()
-        facts["age"] = f"median {median:.0f} ({low:.0f} to {high:.0f}); missing: {missing}"
-    if len(y := cohort.with_survival().samples):
-        # Follow-up by the reverse Kaplan-Meier method: Schemper and Smith 1996.
-        followed = kaplan_meier(y.assign(os_event=1 - y["os_event"]))["survival"]
-        months = followed.index[followed <= 0.5].min()
-        facts["deaths"] = f"{y['os_event'].sum():.0f} of {len(y):,}"
-        facts["median follow-up, months"] = words(months, 1)
-    return facts
+def advice(findings: Sequence[Finding], many: bool) -> list[str]:
+    """What to do next."""
+    steps = []
+    checks = [check for finding in findings for check in finding.checks]
+    if any(check.arm.confounded for check in checks):
+        steps.append("Test on a cohort in which each batch holds both kinds of patient.")
+    elif not all(finding.tested for finding in findings):
+        steps.append(
+            "Give an independent cohort as `validation`. If the genes were fixed before anyone "
+            "saw these patients, set `chosen_here` to false instead."
+        )
+    working = [finding for finding in findings if finding.works == YES]
+    if many:
+        if working:
+            steps.append("Audit the one that you pick alone, on a cohort that was not used here.")
+        return steps
+    for finding in findings:
+        if finding.tested:
+            steps.append(f"For {finding.outcome.question}: {_next_step(finding)}")
+    return steps
 
 
-def remark(checks: dict[str, list[Check]], absent: list[str], folds: int) -> pd.DataFrame:
-    """The 20 items of McShane et al., Br J Cancer 93:387 (2005), as far as a run knows them."""
-    own, every = [each[0] for each in checks.values()], sum(checks.values(), [])
-    cohorts = {check.name: check.task.cohort for check in every}
-    genes = words(list(dict.fromkeys(gene for check in own for gene in check.X)))
-    chosen = "elsewhere" if own[0].independent else f"on {own[0].name}"
-    sizes = {f"{t.name}, {t.task.name}": f"{len(t.scores):,} samples" for t in every}
-    sizes |= {
-        f"{t.name}, survival": f"{len(t.scores):,} patients, {t.task.size()} deaths"
-        for t in checks.get("survival", [])
-    }
-    gains = {f"{t.name}, {t.task.metric}": t.added["gain"] for t in every if t.added is not None}
-    models = {"group": "logistic", "survival": "Cox"}
-    hazards = "See the table of hazard ratios." if "survival" in checks else "No survival model."
-    items = {
-        "Marker and aims": f"{genes}; chosen {chosen}. Left out: {words(absent)}.",
-        "Patients": words(
-            [f"{c.name} ({c.title})" if c.title else c.name for c in cohorts.values()]
-        ),
-        "Treatments": YOURS,
-        "Specimens": YOURS,
-        "Assay": f"Scales: {words({n: c.scale for n, c in cohorts.items()})}. The protocol "
-        "is for the authors to add.",
-        "Case selection": "Every sample with the outcome and the genes; for survival, one tumour "
-        "for each patient with follow-up above zero. Follow-up is in the table of patients.",
-        "Endpoints": words([check.task.question for check in own]),
-        "Candidate variables": "The genes, and stage and age where known. None was selected here.",
-        "Sample size": f"All available samples; no power calculation. {words(sizes)}.",
-        "Statistical methods": f"Ridge {words([models[name] for name in checks])} regression, "
-        f"in {folds} folds by patient, with bootstrap intervals. No value was imputed.",
-        "Marker values": "Log2 (counts per million, for counts), standardised and continuous. "
-        "Curves split each cohort's scores at their median, for display only.",
-        "Flow of patients": "See the table of samples left after each step.",
-        "Characteristics": "See the table of patients.",
-        "Relation to standard variables": "See the table of correlations with stage and age.",
-        "Univariable results": words({f"{t.name}, {t.task.metric}": t.estimate for t in every}),
-        "Multivariable results": f"Each gene's weight is in the table of genes. {hazards}",
-        "With standard variables": f"Gain over stage and age: {words(gains)}.",
-        "Further checks": "Shuffled labels, random panels and, for survival, proportional hazards. "
-        f"Validation: {words([name for name in cohorts if name != own[0].name])}.",
-        "Interpretation and limits": "See the verdict. The genes were given new weights, so this "
-        "is no test of a published formula.",
-        "Implications": YOURS,
-    }
-    numbers = pd.RangeIndex(1, len(items) + 1, name="item")
-    return pd.DataFrame({"topic": list(items), "this run": list(items.values())}, numbers)
+def _next_step(finding: Finding) -> str:
+    if finding.reversed and finding.signature.score != "refit":
+        return "check the signs of the weights, and what a high score is meant to stand for."
+    if finding.works != YES:
+        high = finding.estimate.high
+        if high < 0.6:
+            return f"do not rely on it. These data rule out a figure above {high:.2f}."
+        return f"test more patients. These data do not rule out a figure of {high:.2f}."
+    if finding.beats("random") in (NO, BORDERLINE):
+        return "draw no biology from these particular genes, as random ones come close."
+    if finding.adds in (NO, BORDERLINE):
+        return "show on more patients that it tells a doctor something new."
+    return "fix the formula and its cut-off, and test both in a prospective study."

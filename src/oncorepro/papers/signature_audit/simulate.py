@@ -16,7 +16,8 @@ def _cohort(name: str, tumors: int, rng: np.random.Generator, platform: float = 
     clinical = world.survival(0.4 * values.loc[tumor, CARRIERS].sum(axis=1) + 0.4 * stage, rng)
     clinical = clinical.assign(stage=np.take(STAGES, stage), age=rng.integers(40, 90, tumors))
     values = world.batch_effect(values, rng, platform)
-    truth = {"genes": CARRIERS + IDLE, "carriers": CARRIERS}
+    growth = world.MODULES["module2"][:11]
+    truth = {"genes": CARRIERS + IDLE, "carriers": CARRIERS, "proliferation": growth}
     return world.simulated(name, values, samples.join(clinical), "log2", **truth)
 
 

@@ -1,0 +1,160 @@
+"""Random genes, treated as the signature was. Panel k is the same genes in every cohort."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import parallel_config
+
+from oncorepro.audit.external import Transfer
+from oncorepro.folds import over_folds, patient_folds
+from oncorepro.methods.concordance import concordance, uno_weights
+from oncorepro.methods.outcome import outcome as times_and_events
+from oncorepro.methods.tuned_ridge import Ridge, encode, residuals, tuned_ridge
+from oncorepro.parallel import pmap
+from oncorepro.signatures.scoring import Check, standard
+from oncorepro.signatures.study import Arm
+
+POOL = 3  # The pool must be this many times the size of a panel.
+
+
+class Metric:
+    """An arm's AUC or C-index on bare arrays, without the cost of a table for each panel."""
+
+    def __init__(self, arm: Arm, folds: Any = 0) -> None:
+        strata = pd.DataFrame({"fold": folds}, arm.y.index)
+        self.strata = arm.stratified(strata)["fold"].to_numpy()
+        self.contrasts = {}
+        if isinstance(arm.y, pd.DataFrame):
+            time, event = times_and_events(arm.y)
+            self.contrasts[0] = (time, event, uno_weights(time, event))
+            return
+        names: Any = getattr(arm.outcome, "names", ())
+        for column, name in enumerate([1] if len(names) == 2 else names):
+            if (case := (arm.y == name).to_numpy()).any():
+                self.contrasts[column] = (1.0 - case, case, 1.0 * case)
+
+    def __call__(self, scores: np.ndarray) -> float:
+        """`scores` has a column for each of several classes, or else one."""
+        total = 0.0
+        for column, contrast in self.contrasts.items():
+            total += concordance(*contrast, scores[:, column].astype(float), None, self.strata)[0]
+        return total / len(self.contrasts)
+
+
+def cross_validated(arm: Arm) -> Any:
+    """A function from the arm's values of some genes to their metric in one round of folds."""
+    n = min(arm.study.effort.folds(), arm.outcome.size(arm.y, arm.cohort.patients))
+    folds = patient_folds(arm.y, arm.cohort.patients, n, arm.study.seed)
+    tests = [test for _, test in folds]
+    back = np.argsort(np.concatenate(tests))
+    metric = Metric(arm, np.repeat(np.arange(n), list(map(len, tests)))[back])
+    y = encode(arm.y)
+
+    def value(x: np.ndarray) -> float:
+        return metric(np.concatenate(over_folds(_fit_and_score, x, y, folds))[back])
+
+    return value
+
+
+def _fit_and_score(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
+    return tuned_ridge(x, residuals(y)).scores(new)
+
+
+@dataclass(eq=False)
+class Panels:
+    """The random panels of one outcome, for signatures of up to `largest` genes.
+
+    With `coarse`, lists of over 20 genes share the refitted panels of a size within 12% of theirs.
+    """
+
+    arms: list[Arm]
+    transfers: dict[str, Transfer]
+    largest: int
+    coarse: bool
+    jobs: int
+    _kept: dict[Any, Any] = field(default_factory=dict)
+
+    @cached_property
+    def shared(self) -> tuple[pd.Index, list[Arm]]:
+        """The pool, and the arms that have it. One with too few genes would spoil it for all."""
+        ordered = sorted(self.arms, key=lambda arm: (not arm.is_first, -len(arm.pool)))
+        ordered = [arm for arm in ordered if len(arm.pool) >= POOL * self.largest] or ordered[:1]
+        pool = ordered[0].pool
+        members = ordered[:1]
+        for arm in ordered[1:]:
+            common = pool.intersection(arm.pool, sort=False)
+            if len(common) >= min(len(pool), max(POOL * self.largest, len(pool) // 20)):
+                pool = common
+                members.append(arm)
+        return pool.sort_values(), members
+
+    @cached_property
+    def picks(self) -> np.ndarray:
+        """For each panel, positions in the pool. A smaller panel is the start of a larger one."""
+        study = self.arms[0].study
+        rng = np.random.default_rng(study.seed)
+        size = len(self.shared[0])
+        return np.array([rng.permutation(size)[: size // 2] for _ in range(study.effort.panels)])
+
+    def values(self, check: Check) -> np.ndarray | None:
+        """The metric of each panel in the check's arm, or None if genes are too few to draw."""
+        pool, members = self.shared
+        refit = check.signature.score == "refit"
+        if check.arm not in members or len(pool) < POOL * len(check.signature):
+            return None
+        if refit and not members[0].is_first:
+            return None
+        return self._refitted(check) if refit else self._fixed(check)
+
+    def _fixed(self, check: Check) -> np.ndarray:
+        """The signature's own weights, per standard deviation, on standardised random genes."""
+        arm = check.arm
+        if arm not in self._kept:
+            self._kept[arm] = standard(self._array(arm.values)), Metric(arm)
+        x, metric = self._kept[arm]
+        spread = check.X.std() if check.signature.score == "published" else check.X.std() ** 0
+        weights = (check.signature.weights * spread)[check.signature.genes].fillna(0)
+        column = weights.to_numpy(dtype=x.dtype)[:, None]
+        return np.array([metric(x[:, genes] @ column) for genes in self.picks[:, : len(column)]])
+
+    def _refitted(self, check: Check) -> np.ndarray:
+        size = check.X.shape[1]
+        if self.coarse and size > 20:
+            size = round(20 * 1.25 ** round(np.log(size / 20) / np.log(1.25)))
+        key = (check.arm, check.mode, size)
+        if key not in self._kept:
+            self._kept[key] = self._run(check.arm, check.mode, size)
+        return self._kept[key]
+
+    def _run(self, arm: Arm, mode: Any, size: int) -> np.ndarray:
+        panels = self.picks[:, :size]
+        known = self._known
+        if arm.is_first:
+            value = cross_validated(arm)
+            return np.array(self._map(lambda genes: value(known[:, genes]), panels))
+        if size not in self._kept:
+            targets = residuals(encode(self.shared[1][0].y))
+            self._kept[size] = self._map(lambda g: tuned_ridge(known[:, g], targets), panels)
+        if (arm, mode) not in self._kept:
+            view = self.transfers[arm.name].view(self.shared[0], mode)
+            self._kept[arm, mode] = self._array(view)
+        new = self._kept[arm, mode]
+        fits: list[Ridge] = self._kept[size]
+        metric = Metric(arm)
+        return np.array([metric(f.scores(new[:, g])) for f, g in zip(fits, panels, strict=True)])
+
+    def _map(self, work: Any, panels: np.ndarray) -> list[Any]:
+        """Threads share the pool, which processes would each copy. Small fits gain nothing."""
+        large = len(self._known) * panels.shape[1] > 20_000
+        with parallel_config(backend="threading", n_jobs=self.jobs if large else 1):
+            return pmap(work, panels, "random genes")
+
+    @cached_property
+    def _known(self) -> np.ndarray:
+        return self._array(self.shared[1][0].values)
+
+    def _array(self, values: pd.DataFrame) -> np.ndarray:
+        return np.asfortranarray(values[self.shared[0]], dtype=np.float32)
