@@ -55,7 +55,8 @@
     if (!image.naturalWidth) faults.push(`broken image: ${name}`);
     if (!image.alt || /\.png$/.test(image.alt)) faults.push("image with no alt text");
     const scale = image.clientWidth / image.getAttribute("width");
-    if (image.closest(".oncorepro-figure") && scale < 0.7) faults.push(`figure too small to read: ${name}`);
+    const isRedrawn = image.currentSrc !== image.src;
+    if (image.closest(".oncorepro-figure") && !isRedrawn && scale < 0.7) faults.push(`figure too small to read: ${name}`);
   }
   const ids = all("[id]").map((node) => node.id);
   ids.filter((id, index) => ids.indexOf(id) < index).forEach((id) => faults.push(`anchor used twice: ${id}`));

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from oncorepro.report import html
-from oncorepro.report.claims import WHOLE
+from oncorepro.report.claims import is_whole
 from oncorepro.report.results import Results
 from oncorepro.report.text import words
 
@@ -17,6 +17,7 @@ LABELS = {
     "random_genes": "Random genes",
     "external": "Validation cohorts",
 }
+PROVISIONAL = ("consistent", "inconsistent")
 SCORED = ("paper", "as_published", "leak_free", "baseline")
 
 
@@ -61,11 +62,12 @@ def data_kind(results: Results, paper: Mapping[str, Any]) -> str:
     sizes = paper["cohorts"]
     whole = set()
     for cohort in results["cohorts"]:
-        needed = WHOLE * sizes.get(cohort["accession"], float("inf"))
-        if cohort["all_genes"] and cohort["samples"] >= needed and not cohort.get("partial"):
+        is_full = cohort["all_genes"] and not cohort.get("partial")
+        if is_full and is_whole(cohort["accession"], cohort["samples"], sizes):
             whole.add(cohort["accession"])
     if sizes and whole >= sizes.keys():
-        return "the paper's own data"
+        departs = any(c.get("key") and c["verdict"] in PROVISIONAL for c in results["claims"])
+        return "the paper's cohorts, with departures" if departs else "the paper's own data"
     related = {*sizes, *paper.get("parts", [])} & {c["accession"] for c in results["cohorts"]}
     return "a part of the paper's data" if related else "stand-in data"
 
@@ -110,7 +112,7 @@ def unlock(results: Results) -> str:
     locked = []
     provisional = []
     for claim in results["claims"]:
-        if claim["verdict"] in ("consistent", "inconsistent"):
+        if claim["verdict"] in PROVISIONAL:
             provisional.append(claim)
         elif claim["verdict"] == "not testable" and claim.get("unlock"):
             keys.setdefault(claim["unlock"], []).append(claim)

@@ -1,7 +1,9 @@
 """The commands that rerun a chapter, each with the data that it will use."""
 
 import shlex
+from itertools import chain
 
+from oncorepro.data.sources.cache import catalogue
 from oncorepro.report.html import setting
 from oncorepro.report.summary import is_simulated
 from oncorepro.report.text import words
@@ -19,10 +21,11 @@ def commands(run: Stored) -> list[tuple[str, str]]:
             f"oncorepro run {name} --out {name}",
         )
     ]
-    if run.chapter.paper:
+    if planned := catalogue()["chapters"].get(name):
+        accessions = dict.fromkeys(chain.from_iterable(planned["cohorts"].values()))
         sentence = (
-            "On the paper's cohorts, or our stand-ins where it names none, downloaded from their "
-            "makers. The numbers will differ from this page's if it used other copies:"
+            f"On {words(list(accessions))}, downloaded from the makers. The numbers will differ "
+            "from this page's if it used other cohorts, or other copies:"
         )
         found.append((sentence, f"oncorepro build --data paper --chapter {name}"))
     if not is_simulated(run.results):

@@ -22,16 +22,16 @@ CAPTION = (
 EXHIBIT = Exhibit("", "figure", "scoreboard", "", CAPTION, [], width=700)
 
 
-def scoreboard_picture(runs: Iterable[Stored]) -> Picture:
-    """One row for each run of a paper's chapter."""
+def scoreboard_picture(runs: Iterable[Stored], narrow: bool = False) -> Picture:
+    """One row for each run of a paper's chapter. A `narrow` picture fits a phone."""
     rows = []
     for run in runs:
         if not run.chapter.paper:
             continue
         headline = run.results["headline"]
-        metric = textwrap.fill(str(headline["metric"]), 32)
         kind = data_kind(run.results, run.chapter.paper)
-        label = f"{run.chapter.paper['name']}\n{metric}\non {kind}"
+        lines = [run.chapter.paper["name"], str(headline["metric"]), f"on {kind}"]
+        label = "\n".join(textwrap.fill(line, 24 if narrow else 36) for line in lines)
         for key in COLORS:
             row = {"row": label, "series": LABELS[key], "value": headline[key]}
             if key == "leak_free" and headline["interval"]:
@@ -40,9 +40,12 @@ def scoreboard_picture(runs: Iterable[Stored]) -> Picture:
     table = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"]).set_index("row")
     table = table.astype(dict.fromkeys(["value", "low", "high"], float))
     use_theme()
-    figure, ax = plt.subplots(figsize=(7.2, 4.8))
+    figure, ax = plt.subplots(figsize=(4.3, 6.6) if narrow else (7.2, 5))
     colors = {LABELS[key]: color for key, color in COLORS.items()}
-    ladder(table, "The paper's own metric (1 is faultless)", ax=ax, colors=colors)
+    ladder(table, "Score (1 is faultless)", ax=ax, colors=colors)
+    if handles := ax.get_legend_handles_labels()[0]:
+        ax.get_legend().remove()
+        figure.legend(handles=handles, loc="outside upper right", ncols=2, columnspacing=0.6)
     ax.set_xlim(0, 1.02)
     ax.tick_params(axis="y", labelsize=9, length=0)
     picture = export(figure)

@@ -45,6 +45,7 @@ def render(runs: Mapping[str, tuple[Path, str]], out: Path) -> None:
                 _write_downloads(run, source / FILES / "notebooks" / chapter.name)
                 stored.append(run)
         (source / FILES / "scoreboard.png").write_bytes(scoreboard_picture(stored).png)
+        (source / FILES / "scoreboard-narrow.png").write_bytes(scoreboard_picture(stored, True).png)
         if not repository():
             write_archive(source / FILES / ARCHIVE)
         _build(source)

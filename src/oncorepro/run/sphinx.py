@@ -118,7 +118,13 @@ class Scoreboard(SphinxDirective):
             if run.chapter.paper:
                 page = f"{root}book/{run.chapter.name}.html"
                 papers.append((run.results, run.chapter.paper, page))
-        figure = html.render("summary.figure", scoreboard.EXHIBIT, f"{root}scoreboard.png", [])
+        figure = html.render(
+            "summary.figure",
+            scoreboard.EXHIBIT,
+            f"{root}scoreboard.png",
+            [],
+            narrow=f"{root}scoreboard-narrow.png",
+        )
         return [_raw(figure + summary.scoreboard(papers))]
 
 
