@@ -16,7 +16,7 @@ from oncorepro.report.columns import columns, header
         ("tcga-stad", "tcga-stad"),
         ("gse4183", "gse4183"),
         ("miRNA", "miRNA"),
-        (("auc", "low"), "AUC, Interval from"),
+        (("auc", "low"), "AUC, Low"),
     ],
 )
 def test_headers_are_words_and_names_stay(name, words):
@@ -39,3 +39,11 @@ def test_headers_are_words_and_names_stay(name, words):
 )
 def test_a_column_has_one_format(name, values, cells):
     assert columns(pd.DataFrame({name: values}))[0].cells == cells
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "first"),
+    [([0.4, None], [0.6, None], "Interval from"), ([3, 1], [9, 8], "Low"), ([0.9], [0.1], "Low")],
+)
+def test_classes_called_low_and_high_are_no_interval(low, high, first):
+    assert columns(pd.DataFrame({"low": low, "high": high}))[0].header == first

@@ -15,8 +15,6 @@ EMPTY = "–"
 SMALLEST_P = 0.001
 HEADERS = {
     "p": "p-value",
-    "low": "Interval from",
-    "high": "Interval to",
     "hr": "Hazard ratio",
     "n": "Number",
     "r": "Correlation",
@@ -36,6 +34,7 @@ HEADERS = {
     "naive_p": "Uncorrected p-value",
     "high_is_worse": "High is worse",
 }
+INTERVAL = {"low": "Interval from", "high": "Interval to"}
 # Short forms that may stand anywhere in a header.
 TERMS = {
     "auc": "AUC",
@@ -75,6 +74,8 @@ def header(name: Hashable) -> str:
 
 def columns(table: pd.DataFrame) -> list[Column]:
     """The columns of a table, led by its index unless that is only row numbers."""
+    if _has_interval(table):
+        table = table.rename(columns=INTERVAL)
     found = []
     if not is_numbered(table):
         for level, name in enumerate(table.index.names):
@@ -82,6 +83,15 @@ def columns(table: pd.DataFrame) -> list[Column]:
     for name, values in table.items():
         found.append(_column(name, list(values)))
     return found
+
+
+def _has_interval(table: pd.DataFrame) -> bool:
+    """Whether `low` and `high` are the ends of an interval. They may also be two classes."""
+    if not table.columns.is_unique or not INTERVAL.keys() <= set(table.columns):
+        return False
+    low = pd.to_numeric(table["low"], errors="coerce")
+    high = pd.to_numeric(table["high"], errors="coerce")
+    return not pd.api.types.is_integer_dtype(low) and not (low > high).any()
 
 
 def _column(name: Hashable, values: list[Any]) -> Column:

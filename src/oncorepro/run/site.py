@@ -20,7 +20,7 @@ from oncorepro.run import prose
 from oncorepro.run.chapters import ROOT, Chapter, chapter_names
 from oncorepro.run.scoreboard import scoreboard_picture
 from oncorepro.run.source import ARCHIVE, repository, write_archive
-from oncorepro.run.stored import Links, Stored
+from oncorepro.run.stored import Links, Stored, tagged
 
 # What a reader can download. Sphinx does not look here, and it is copied into the site as it is.
 FILES = ".files"
@@ -100,7 +100,24 @@ def _write_pages(run: Stored, target: Path) -> None:
             elif cell.cell_type == "code":
                 shown = (_output(run, output, source.stem) for output in cell.outputs)
                 cell.outputs = [output for output in shown if output]
+            if tagged(cell, "parameters"):
+                cell.metadata["mystnb"] = {"code_prompt_show": "Show the default parameters"}
+        _open_with_conclusion(notebook)
         nbformat.write(notebook, target / f"{source.stem}.ipynb")
+
+
+def _open_with_conclusion(notebook: nbformat.NotebookNode) -> None:
+    """Move the conclusion above the cells that set the run up."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for cell in code:
+        for output in cell.outputs:
+            if '"oncorepro-conclusion"' in output.get("data", {}).get("text/html", ""):
+                cell.outputs.remove(output)
+                box = nbformat.v4.new_code_cell(
+                    outputs=[output], metadata={"tags": ["remove-input"]}
+                )
+                notebook.cells.insert(notebook.cells.index(code[0]), box)
+                return
 
 
 def _term_role(link: re.Match[str]) -> str:
