@@ -11,47 +11,30 @@
 # %% [markdown]
 # # Audit: do the three genes survive an honest test?
 #
-# The paper corrects batches and chooses genes before it splits its samples, and a random split can
-# put a patient's tumour on one side and the same patient's normal tissue on the other. Each of
-# these lets the test set shape the model. That need not matter: a strong signal has little to gain
-# from a leak. So we close the three leaks, measure each alone, and ask what simpler choices give.
-# The paper's external cohort had no part in choosing its genes or fitting its models.
+# [The paper](https://doi.org/10.3389/fphys.2022.905523) corrects batches and chooses genes before
+# it splits its samples, and a random split can put a patient's tumour on one side and the same
+# patient's normal tissue on the other. Each of these lets the test set shape the model.
+#
+# That need not matter: a strong signal has little to gain from a leak. And the paper's external
+# cohort had no part in choosing its genes or fitting its models. So we close the three leaks, try
+# independent cohorts, and ask what simpler choices give.
 
 # %% tags=["hide-input"]
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from imblearn.over_sampling import SMOTE
 from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 
-from oncorepro.audit.controls import random_panels, shuffled
-from oncorepro.audit.metrics import auc, bootstrap, interval
-from oncorepro.audit.panel import logistic, panel_scores
-from oncorepro.audit.resampling import out_of_fold, patient_codes, patient_folds, shuffle_labels
-from oncorepro.data.genes import read_gene_list
-from oncorepro.data.symbols import current_symbols
-from oncorepro.methods import wgcna
-from oncorepro.methods.combat import ComBat, merge
-from oncorepro.methods.hubs import HubGenes, trait_hubs
-from oncorepro.methods.outliers import sample_tree
-from oncorepro.methods.ranking import FisherSelector
-from oncorepro.papers.gastric_diagnosis import leaks
+from oncorepro.audit.controls import drawable, random_genes
+from oncorepro.audit.panel import logistic
+from oncorepro.folds import repeated_folds
+from oncorepro.methods.combat import ComBat
+from oncorepro.methods.hubs import HubGenes
+from oncorepro.papers.gastric_diagnosis import audit, leaks
 from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
-from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel, final_panel, fisher_folds
-from oncorepro.papers.gastric_diagnosis.protocol import (
-    candidates,
-    correct,
-    fold_auc,
-    homes,
-    of_stomach,
-    split,
-)
-from oncorepro.papers.gastric_diagnosis.simulate import cohorts as simulate
-from oncorepro.plots.audit import ladder, null_distribution
-from oncorepro.report.claims import FIGURE_MARGIN
+from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel
+from oncorepro.papers.gastric_diagnosis.study import TUMOUR, caveat
 from oncorepro.report.models import save_logistic
-from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -83,187 +66,103 @@ out = ""  # The output folder.
 
 # %%
 run = Run("gastric-diagnosis", "audit", globals())
-draws = {"n": run.effort.bootstraps, "seed": seed}
 
 # %% [markdown]
 # ## The panel under test
 #
-# We find the panel as the first notebook does. If the training cohorts do not measure it, the given
-# panel takes its place.
+# We take the panel that the [first notebook](reproduce.ipynb) finds. If the training cohorts do not
+# measure it, the given panel takes its place.
 
-# %%
-first, merged = run.discovery[0], correct(merge(run.discovery))
-x = wgcna.variable_genes(first.log2().loc[first.labels.index], network_genes)
-x = wgcna.variable_genes(x[sample_tree(x, first.samples["group"], cut_height).kept], network_genes)
-soft = power or wgcna.fitted_power(run.shared(wgcna.soft_threshold, x), len(x), scale_free_fit)
-modules = run.shared(wgcna.find_modules, x, soft, min_module, merge_height)
-chosen = run.shared(trait_hubs, x, modules, first.labels, hub_share, edge_threshold)
-offered = candidates(merged, run.training + run.validation)
-ranked = fisher_folds(offered, merged.y, fisher_splits, fisher_top, seed=seed)
-found = final_panel(ranked, [gene for module in chosen for gene in module.genes])
-
-given = [gene for entry in panel for gene in read_gene_list(entry)]
-panels = {"found": found, "given": current_symbols(dict.fromkeys(given), run.knowledge.folder)}
-fitting = merged if run.training is run.discovery else correct(merge(run.training))
-main, study = next(iter(homes(panels, [fitting, merged]).items()))
-fitted_on = run.training if study is fitting else run.discovery
-genes, y, patients, batches = panels[main], study.y, study.merged.patients, study.combat.batches
-run.glue(audited=genes, audited_on=study.merged.name)
+# %% tags=["hide-input"]
+settings = (cut_height, power, min_module, merge_height, hub_share, edge_threshold, scale_free_fit)
+wgcna = HubGenes(network_genes, *settings)
+tested = audit.panel_under_test(run, wgcna, panel, fisher_splits, fisher_top, seed)
+study = tested.study
 
 # %% [markdown]
-# The panel is {glue:text}`audited`, and the cohorts are {glue:text}`audited_on`.
-#
 # ## Every step inside the folds
 #
 # The same parts now form one pipeline, which each fold fits on its own training patients: ComBat,
-# the network, the Fisher ranking, SMOTE, the grids and the choice among six models. To make that
-# affordable, a fold's network takes only the `fold_genes` most variable genes. Cohorts that offer
-# hardly any other genes leave nothing to choose, and then the panel stays fixed. Otherwise the
-# genes are chosen afresh in these cohorts, even if the panel came from others.
+# the network, the Fisher ranking, SMOTE, the grids and the choice among six models. A patient's
+# tumour and normal tissue stay in one fold, in the tuning too. To make that affordable, a fold's
+# network takes only the `fold_genes` most variable genes.
+#
+# Cohorts that offer hardly any other genes leave nothing to choose, and then the panel stays fixed.
+# Otherwise the genes are chosen afresh in these cohorts, even if the panel came from others.
 
 
 # %%
 def selector(study):
-    network = HubGenes(fold_genes, None, power, min_module, merge_height, hub_share, edge_threshold)
-    return HubPanel(study.merged.samples["cohort"], network, fisher_splits, fisher_top, seed)
+    network = clone(wgcna).set_params(max_genes=fold_genes, height=None)
+    return HubPanel(study.cohort.samples["cohort"], network, fisher_splits, fisher_top, seed)
 
 
-choosing = study.X.shape[1] >= 100
-grid = ModelGrid(smote_k=smote_k, folds=tuning_folds, repeats=run.effort.repeats(100), seed=seed)
-steps = [selector(study)] if choosing else []
-pipeline = make_pipeline(ComBat(batches), *steps, clone(grid).set_params(patients=patients))
-
-raw = study.raw if choosing else study.raw[genes]
-folds = patient_folds(y, patients, run.effort.folds(), seed)
-nested = out_of_fold(pipeline, raw, y, folds)
-
-# %% [markdown]
-# The same folds also answer two simpler questions. Would plain logistic regression, with nothing to
-# tune, do as well on the same genes? Would the one gene with the best Fisher score in the training
-# patients? Each AUC is the mean over the folds.
-
-# %%
-parts, picked = [], []
-for model, (train, test) in zip(nested.models, folds, strict=True):
-    X, corrected = model[:-1].transform(raw), model[0].transform(raw)
-    plain = logistic().fit(X.iloc[train], y.iloc[train])
-    single = make_pipeline(FisherSelector(1), logistic()).fit(corrected.iloc[train], y.iloc[train])
-    part = model[-1].scores(X.iloc[test])
-    part["Best of the six"] = part[model[-1].winner_]
-    part["Logistic"] = plain.decision_function(X.iloc[test])
-    part["Best single gene"] = single.decision_function(corrected.iloc[test])
-    parts.append(part)
-    picked.append((words(list(X)), model[-1].winner_, single[0].genes_[0]))
-
-scores, fold = pd.concat(parts).loc[y.index], nested.table["fold"]
-scored = {name: np.column_stack([scores[name], fold]) for name in scores}
-areas = {name: interval(fold_auc, y, each, patients, **draws) for name, each in scored.items()}
-picked = pd.DataFrame(picked, columns=["genes", "best model", "best single gene"])
-run.table("folds", picked, "What each fold chose. The best single gene is the top Fisher gene.")
-
-# %% tags=["hide-input"]
-ladder(pd.DataFrame(areas.values(), areas), "AUC, with its 95% interval")
-run.figure("models", f"Each model on the held-out patients of {study.merged.name}.")
-run.metric("nested_auc", areas)
-holds = of_stomach(fitted_on) and not run.simulated and areas["SVM"].value >= 0.93 - FIGURE_MARGIN
-holds = " The paper's 0.93 holds up here." if holds else ""
-if choosing:
-    run.headline(leak_free=areas["SVM"].value, interval=areas["SVM"][1:])
-    run.finding(f"With every step inside the folds, the SVM's AUC is {areas['SVM']}.{holds}")
-else:
-    reason = "These cohorts offer too few other genes, so genes cannot be chosen inside folds."
-    for key in ("leak_free", "interval", "random_genes"):
-        run.skip(key, reason)
-    run.finding(
-        "With the panel fixed, patients kept together and the tuning inside the folds, the SVM's "
-        f"AUC is {areas['SVM']}.{holds} Any part that the cohorts had in choosing the panel "
-        "is not undone by this test."
-    )
-
-# %% tags=["hide-input"]
-tells = "tell" if areas["SVM"].low > 0.5 else "do not clearly tell"
-how = "leak-free" if choosing else "on held-out patients, with the panel fixed"
-run.conclude(f"The genes {tells} tumour from normal: AUC {areas['SVM'].value:.2f} {how}.{holds}")
+patients = study.cohort.patients
+grid = ModelGrid(smote_k=smote_k, folds=tuning_folds, repeats=run.effort.repeats(), seed=seed)
+pipeline = make_pipeline(
+    ComBat(study.batches),
+    selector(study) if study.offers_choice else "passthrough",
+    clone(grid).set_params(patients=patients),
+)
+folds = repeated_folds(study.y, patients, run.effort.folds(), run.effort.repeats(), seed)
+models = audit.held_out_models(run, pipeline, tested, folds)
+audit.show_held_out(run, tested, models)
 
 # %% [markdown]
-# Two AUCs from the same patients rise and fall together, so we resample their difference.
-
+# ## Would something simpler do?
+#
+# The figure has two more rows. One is plain logistic regression on the same genes, with nothing to
+# tune. The other is the one gene with the best Fisher score in the training patients. Overlapping
+# intervals do not settle such a comparison: two [AUCs](../../book/guide/glossary.md) from the same
+# patients rise and fall together. So we put the interval on their difference.
 
 # %%
-def compare(better, simpler, subject):
-    def gain(rows):
-        labels = y.to_numpy()[rows]
-        return fold_auc(labels, scored[better][rows]) - fold_auc(labels, scored[simpler][rows])
-
-    value, low, high = estimate = bootstrap(gain, patient_codes(y, patients), **draws)
-    verdict = "a gain" if low > 0 else "a loss" if high < 0 else "no clear difference"
-    run.metric(f"{better} less {simpler}", estimate)
-    return f"{subject} changes the AUC by {value:+.4f} ({low:+.4f} to {high:+.4f}): {verdict}."
-
-
-tuning = compare("Best of the six", "Logistic", "Against logistic regression, tuning six models")
-more = compare("Logistic", "Best single gene", "Against the top Fisher gene alone, the whole panel")
-run.finding(f"{tuning} {more}")
+tuning = audit.gain(run, models["Best of the six"], models["Logistic"])
+more = audit.gain(run, models["Logistic"], models["Top gene alone"])
+run.finding(
+    f"Against logistic regression, tuning six models {tuning}. "
+    f"Against the top Fisher gene alone, the whole panel {more}.{caveat(study.sources)}"
+)
 
 # %% [markdown]
 # Genes that correlate closely carry the same information, so a panel can be smaller than it looks.
-# The gene with the top Fisher score need not be the one with the highest AUC.
-
+# And the gene with the top Fisher score need not be the one with the highest AUC.
 
 # %%
-def plain_auc(X):
-    return fold_auc(y, np.column_stack([panel_scores(X, y, folds), fold]))
-
-
-alone = study.X[genes].corr().rename_axis("gene")
-alone.insert(0, "AUC alone", [plain_auc(study.X[[gene]]) for gene in genes])
-run.table("single-genes", alone, "Each gene's cross-validated AUC, and its correlations.")
+plain = models["Logistic"]
+alone = tested.X.corr().rename_axis("gene")
+alone.insert(0, "AUC alone", [plain.rerun(logistic(), tested.X[[gene]]).value for gene in alone])
+run.table("single-genes", alone, "Each gene's AUC, and its correlations.", on=study.sources)
 
 # %% [markdown]
-# ## Two controls
+# Thousands of genes differ between a tumour and the tissue beside it. If
+# [random panels](../../book/guide/glossary.md) of the same size do nearly as well, the network and
+# the ranking have added little. This too needs cohorts with many genes.
+
+# %%
+if study.offers_choice:
+    size = len(tested.genes)
+    draws = run.effort.panels
+    random = random_genes(plain, logistic(), drawable(study.X), size, draws, most=4 * draws)
+    audit.show_random(run, random, size)
+
+# %% [markdown]
+# ## Cohorts that had no part in it
 #
-# First, the paper's protocol on shuffled labels: choose genes on all samples if it did so here,
-# split at random, tune the SVM and take its test AUC. With no signal left, anything well above one
-# half comes from the protocol. Second, random panels of the same size under the logistic model. If
-# they do nearly as well, then most genes differ between tumour and normal, and the selection adds
-# little.
+# Held-out patients still share a laboratory with the training set, and they may have helped to
+# choose the panel. A validation cohort has neither advantage. We tune the SVM on all training
+# samples, and score each such cohort once.
+#
+# A cohort on the training scale is taken as it is: *frozen*. Any other is *cohort-adapted*: each
+# gene gets its training mean and spread, without a look at the labels. The table has both modes.
+# A frozen score on another scale can fail outright, or even reverse. That is a fault of the scale,
+# and says nothing about the genes.
 
 # %%
-everyone = selector(study).fit(study.X, y) if choosing and study is merged else None
-
-
-def as_published(labels, panel=None):
-    panel = panel or (
-        everyone.choose(study.X, labels, everyone.hubs(labels)) if everyone else genes
-    )
-    X, (train, test) = study.X[panel], split(labels, test_share, seed)
-    model = clone(grid).set_params(models=["SVM"]).fit(X.loc[train], labels.loc[train])
-    return auc(labels.loc[test], model.predict_proba(X.loc[test])[:, 1])
-
-
-times = run.effort.shuffles(slow=len(y) > 400)
-noise = shuffled(as_published, y, as_published(y, genes), times, seed, patients, batches)
-run.headline(shuffled=noise.median)
-run.metric("shuffled", noise)
-
-# %%
-_, axes = plt.subplots(1, 1 + choosing, figsize=(5 + 4.5 * choosing, 3), squeeze=False)
-null_distribution(noise.values, noise.observed, "Test AUC of the SVM", "shuffled", axes[0, 0])
-if choosing:
-    honest = areas["Logistic"].value
-    random = random_panels(plain_auc, study.X, len(genes), honest, run.effort.panels, seed)
-    null_distribution(random.values, honest, "AUC of the logistic model", "random", axes[0, 1])
-    run.headline(random_genes=random.median)
-    run.metric("random_genes", random)
-    run.say(
-        f"Random panels of {len(genes)} have a median AUC of {random.median:.2f}, against "
-        f"{honest:.2f} for genes chosen inside the folds (p = {random.p:.2g})."
-    )
-run.figure("controls", "The controls as histograms, with the observed value as a line.")
-run.say(
-    f"On shuffled labels the paper's protocol has a median AUC of {noise.median:.2f} "
-    f"({min(noise.values):.2f} to {max(noise.values):.2f} in {times} shuffles)."
-)
+svm = grid.only_svm().set_params(patients=patients).fit(tested.X, study.y)
+external = [transfer.score(svm, tested.genes, **run.cv) for transfer in tested.reached]
+together = audit.show_external(run, tested, svm, external)
+audit.conclude(run, tested, models["SVM"], external, together)
 
 # %% [markdown]
 # ## Each leak alone
@@ -277,53 +176,22 @@ run.say(
 # if they have them, on any `leak_cohorts`, and on simulated cohorts.
 
 # %%
-studies = {study.merged.name: study} if choosing else {}
-if run.cohorts["leak_cohorts"]:
-    further = correct(merge(run.cohorts["leak_cohorts"]))
-    studies.setdefault(further.merged.name, further)
-if not run.simulated:
-    studies["simulated cohorts"] = correct(merge(simulate()["discovery"]))
-
+studied = audit.leak_studies(run, study)
 ladders = {}
-for name, each in studies.items():
-    seeds = range(seed, seed + run.effort.shuffles(slow=each.X.size > 10**6))
-    mixed = [shuffle_labels(each.y, s, each.merged.patients, each.combat.batches) for s in seeds]
-    ladders[name] = leaks.leak_ladder(each, selector(each), [each.y, *mixed], len(folds), seed)
-
-# %% tags=["hide-input"]
-for number, (name, table) in enumerate(ladders.items(), start=1):
-    true, null = table[0], table.drop(columns=0)
-    summary = pd.DataFrame({"true labels": true, "shuffled": null.mean(axis=1)})
-    added = summary - summary.loc[leaks.NONE]
-    run.table(
-        f"leaks-{number}",
-        summary.join(added, rsuffix=", added").rename_axis("protocol"),
-        f"AUC on {name}, and what each protocol adds to the one with no leak.",
-    )
-    run.metric(f"leaks on {name}", summary.to_dict())
-    if number == 1:
-        run.metric("leaks", summary.to_dict() | {"cohorts": name})
-    spread = {"value": summary["shuffled"], "low": null.min(axis=1), "high": null.max(axis=1)}
-    dots = pd.DataFrame({"value": true, "series": "true labels"})
-    ladder(pd.concat([dots, pd.DataFrame(spread | {"series": "shuffled"})]), "AUC", {"chance": 0.5})
-    run.figure(
-        f"leaks-{number}",
-        f"Each protocol on {name}. The lines span the {null.shape[1]} shuffles.",
-    )
-    (run.finding if number == 1 else run.say)(
-        f"With genes chosen afresh on {name}, the AUC is {true[leaks.NONE]:.3f} with no leak and "
-        f"{true[leaks.ALL]:.3f} with all three leaks. On shuffled labels it is "
-        f"{summary.loc[leaks.NONE, 'shuffled']:.2f} and {summary.loc[leaks.ALL, 'shuffled']:.2f}."
-    )
+for name, each in studied.items():
+    shuffles = run.effort.shuffles()
+    ladders[name] = leaks.leak_ladder(each, selector(each), shuffles, run.effort.folds(), seed)
+audit.show_leaks(run, studied, ladders)
 
 # %% [markdown]
-# Parted pairs can be measured with a fixed panel too. One split is noisy, so we average several.
+# Parted pairs can be measured with a fixed panel too. A patient's two samples have opposite labels,
+# so knowing one of them may help a model, or mislead it. One set of folds is noisy, so we take ten.
 
 # %%
 if patients.duplicated().any():
-    paired = leaks.pair_leak(study, genes, len(folds), range(seed, seed + 10))
+    paired = leaks.pair_leak(tested, run.effort.folds(), repeats=10, seed=seed)
     paired = paired.agg(["mean", "min", "max"], axis=1).rename_axis("folds")
-    run.table("pairs", paired, f"The AUC of the panel on {study.merged.name}, over ten splits.")
+    run.table("pairs", paired, f"The AUC of the panel on {study.name}.", on=study.sources)
     run.metric("pairs", paired["mean"])
 else:
     run.skip("parted pairs", "No patient of these cohorts has two samples.")
@@ -331,39 +199,24 @@ else:
 # %% [markdown]
 # SMOTE has a second reading too. Applied before the tuning folds are drawn, it would put a made-up
 # sample on one side and its source on the other. That can raise the tuning score, but it never
-# touches the test set.
+# touches a test set. Where the classes are of one size, SMOTE adds nothing and the readings agree.
 
 # %%
-train, _ = split(y, test_share, seed)
-sets = {"inside the folds": (study.X.loc[train, genes], y.loc[train])}
-sets["before the folds"] = SMOTE(random_state=seed).fit_resample(*sets["inside the folds"])
-svm = clone(grid).set_params(models=["SVM"])
-mcc = pd.Series({when: svm.fit(*each).best_.loc["SVM", "mcc"] for when, each in sets.items()})
-run.table("smote", mcc.rename("MCC").rename_axis("SMOTE"), "The SVM's best tuning score.")
+readings = audit.smote_readings(grid, tested.X, study.y)
+run.table("smote", readings, "The SVM's best tuning score.", on=study.sources)
 
 # %% [markdown]
 # ## Leave one cohort out
 #
-# Held-out patients still share a laboratory with the training set. A harder test fits everything on
-# the other cohorts. It is only as independent as the cohorts are: see their notes at the top.
+# Merged cohorts allow one more test: fit everything on the others, and score the one left out. It
+# is only as independent as the cohorts are, so read their notes at the top.
 
 # %%
-rows = {}
-for name, each in ({study.merged.name: study} | studies).items():
-    if each.merged.samples["cohort"].nunique() > 1:
-        left = leaks.leave_cohorts_out(each, selector(each) if name in studies else genes)
-        for cohort, part in left.groupby("cohort", sort=False):
-            for mode in ("frozen", "cohort-adapted"):
-                area = interval(auc, each.y[part.index], part[mode], each.merged.patients, **draws)
-                rows[name, cohort, mode] = area
-                run.metric(f"AUC with {cohort} left out, {mode}", area)
-if rows:
-    table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows))
-    table = table.rename_axis(["section", "cohort", "series"]).reset_index(["section", "series"])
-    ladder(table, "AUC, with its 95% interval")
-    run.figure("cohorts", "The untuned SVM on each cohort, fitted on the others of its group.")
-else:
-    run.skip("leaving a cohort out", "There is only one cohort.")
+left_out = {}
+for name, each in ({study.name: study} | studied).items():
+    genes = selector(each) if name in studied else tested.genes
+    left_out[name] = audit.leave_cohorts_out(each, genes, **run.cv)
+audit.show_left_out(run, left_out)
 
 # %% [markdown]
 # ## A model to keep
@@ -372,29 +225,24 @@ else:
 # belong to no real platform, so it is fitted on the largest training cohort, as measured.
 
 # %%
-largest = max(fitted_on, key=len)
-largest = largest.take(largest.labels.index)
-values = largest.log2()[genes]
-model = logistic().fit(values, largest.labels)
-saved = save_logistic(run.path("models/logistic.json"), model, largest, genes)
-run.table(
-    "logistic",
-    pd.Series(saved.coefficients, name="log odds per log2 unit"),
-    f"The model of {largest.name}.",
-)
+largest = max(study.sources, key=len)
+values = largest.log2()[tested.genes]
+model = logistic().fit(values, TUMOUR.y(largest))
+saved = save_logistic(run.path("models/logistic.json"), model, largest, tested.genes)
+weights = pd.Series(saved.coefficients, name="log odds per log2 unit").rename_axis("gene")
+run.table("logistic", weights, f"The model of {largest.name}.", on=[largest])
 
 # %% [markdown]
-# ## Checks
+# ## The lesson
 #
-# The lesson: a leak is a reason to test a result again, not a refutation. Its size depends on the
-# data, and the way to know it is to measure it.
+# A leak is a reason to test a result again, not a refutation. Its size depends on the data: it can
+# make a signal out of noise, and add nothing to a strong one. The way to know is to measure it, and
+# then to try a cohort that had no part in the work.
 
-# %%
-for train, test in folds:
-    assert not set(patients.iloc[train]) & set(patients.iloc[test])
+# %% tags=["hide-input"]
 assert np.allclose(saved.predict(largest)["linear_predictor"], model.decision_function(values))
-if first.truth:
-    null = ladders[study.merged.name].drop(columns=0).mean(axis=1)
-    assert areas["SVM"].low > 0.7 and areas["Logistic"].value > random.median
+if study.cohort.truth and study.offers_choice:
+    null = ladders[study.name].drop(columns=0).mean(axis=1)
+    assert models["SVM"].estimate.low > 0.7 and plain.value > random.median
     assert abs(null[leaks.NONE] - 0.5) < 0.1 and null[leaks.GENES] > null[leaks.NONE]
 run.finish()

@@ -11,17 +11,21 @@ from oncorepro.errors import InputError
 from oncorepro.methods.features import GeneSelector, learn_features
 
 
-def _classes(X: pd.DataFrame, y: ArrayLike) -> list[np.ndarray]:
-    """The rows of each class, less the first sample so that a constant gene is exactly zero."""
-    labels = np.asarray(y)
+def _class_names(labels: np.ndarray) -> np.ndarray:
     names, sizes = np.unique(labels, return_counts=True)
     if len(names) < 2 or sizes.min() < 2:
         found = dict(zip(names.tolist(), sizes.tolist(), strict=True))
         raise InputError(
             f"Ranking genes needs two classes or more, none of one sample; found {found}."
         )
+    return names
+
+
+def _classes(X: pd.DataFrame, y: ArrayLike) -> list[np.ndarray]:
+    """The rows of each class, less the first sample so that a constant gene is exactly zero."""
+    labels = np.asarray(y)
     values = X.to_numpy(dtype=float)
-    return [values[labels == name] - values[0] for name in names]
+    return [values[labels == name] - values[0] for name in _class_names(labels)]
 
 
 def _ratio(signal: np.ndarray, noise: np.ndarray) -> np.ndarray:
@@ -30,18 +34,26 @@ def _ratio(signal: np.ndarray, noise: np.ndarray) -> np.ndarray:
 
 
 def fisher_scores(X: pd.DataFrame, y: ArrayLike, subsets: np.ndarray) -> pd.DataFrame:
-    """The Fisher score of each gene (rows) within each row of the boolean matrix `subsets`."""
-    labels, moments = np.asarray(y), []
-    for name, values in zip(np.unique(labels), _classes(X, y), strict=True):
-        weights = subsets[:, labels == name].astype(float)
+    """The Fisher score of each gene (rows) within each row of the boolean matrix `subsets`.
+
+    `y` has one label for each sample, or a row of them for each subset.
+    """
+    labels = np.atleast_2d(y)
+    names = _class_names(labels[0])
+    values = X.to_numpy(dtype=float)
+    values = values - values[0]
+    sizes = []
+    means = []
+    for name in names:
+        weights = (subsets & (labels == name)).astype(float)
         if not (n := weights.sum(axis=1, keepdims=True)).all():
             raise InputError(f"A fold holds no sample of class {name}; use fewer folds.")
-        moments.append((n, weights @ values / n, weights @ np.square(values, out=values)))
-    sizes, means, squares = zip(*moments, strict=True)
+        sizes.append(n)
+        means.append(weights @ values / n)
+    total = subsets.astype(float) @ np.square(values, out=values)
     between = np.zeros(means[0].shape)
     for i, j in combinations(range(len(sizes)), 2):
         between += sizes[i] * sizes[j] / sum(sizes) * (means[i] - means[j]) ** 2
-    total = sum(squares)
     between[between <= 1e-20 * total] = 0  # rounding, in a gene that is constant in the subset
     explained = sum(n * mean**2 for n, mean in zip(sizes, means, strict=True))
     within = np.maximum(total - explained, 0)

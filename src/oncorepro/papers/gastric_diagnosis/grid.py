@@ -15,15 +15,14 @@ from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 from scipy.spatial import KDTree
 from sklearn import config_context
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.model_selection import ParameterGrid
 from sklearn.preprocessing import StandardScaler
 
-from oncorepro.audit.metrics import binary_metrics
-from oncorepro.audit.resampling import Fold, patient_folds
 from oncorepro.errors import InputError
-from oncorepro.methods.classifiers import bare_classifier
-from oncorepro.parallel import pmap
+from oncorepro.folds import over_folds, repeated_folds
+from oncorepro.methods.classification import binary_metrics
+from oncorepro.methods.classifiers import bare_classifier, classifier
 
 GRIDS: dict[str, dict[str, list[Any]]] = {
     "SVM": {"C": [0.1, 1, 10], "gamma": [0.1, 1]},
@@ -40,6 +39,11 @@ def smote_pipeline(name: str, k: int = 5, seed: int = 0, **settings: Any) -> Pip
     smote = SMOTE(k_neighbors=k, random_state=seed)
     model = bare_classifier(name, seed, **settings)
     return Pipeline([("scale", StandardScaler()), ("smote", smote), ("model", model)])
+
+
+def plain_svm() -> Any:
+    """An SVM with nothing to tune, for experiments in which only the protocol may change."""
+    return classifier("SVM", class_weight="balanced")
 
 
 class ModelGrid(ClassifierMixin, BaseEstimator):
@@ -67,16 +71,18 @@ class ModelGrid(ClassifierMixin, BaseEstimator):
         self.seed = seed
 
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
-        values, labels, self.classes_ = X.to_numpy(dtype=float), y.to_numpy(), np.array([0, 1])
+        labels = y.to_numpy()
+        self.classes_ = np.array([0, 1])
         n = max(2, min(self.folds, _rarer(labels)))
-        seeds = range(self.seed, self.seed + self.repeats)
-        self.folds_ = [fold for s in seeds for fold in patient_folds(y, self.patients, n, s)]
+        self.folds_ = repeated_folds(y, self.patients, n, self.repeats, self.seed)
         fewest = min(_rarer(labels[train]) for train, _ in self.folds_)
         if fewest < 6:
             raise InputError(f"Tuning needs 6 samples of each class in a fold, not {fewest}.")
         ks = range(1, min(self.smote_k, fewest - 1) + 1)
-        score = partial(_score_fold, values, labels, self.models, ks, self.seed)
-        mcc = np.array(pmap(score, self.folds_, "tuning"))
+        work = partial(_fold_calls, self.models, ks, self.seed)
+        calls = over_folds(work, X.to_numpy(dtype=float), labels, self.folds_, "tuning")
+        truths = [labels[test] for _, test in self.folds_]
+        mcc = np.array(list(map(_mcc, truths, calls)))
         rows = [(m, s, k) for k in ks for m in self.models for s in ParameterGrid(GRIDS[m])]
         table = pd.DataFrame(rows, columns=["model", "settings", "k"])
         self.results_ = table.assign(mcc=mcc.mean(axis=0).round(12), sd=mcc.std(axis=0))
@@ -88,6 +94,10 @@ class ModelGrid(ClassifierMixin, BaseEstimator):
             for name, row in self.best_.iterrows()
         }
         return self
+
+    def only_svm(self) -> Self:
+        """An unfitted copy that tunes the paper's chosen model alone."""
+        return clone(self).set_params(models=["SVM"])
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         return self.models_[self.winner_].predict(X)
@@ -105,28 +115,35 @@ def _rarer(labels: np.ndarray) -> int:
     return int(np.bincount(labels, minlength=2).min())
 
 
-def _score_fold(
-    X: np.ndarray, y: np.ndarray, models: Sequence[str], ks: range, seed: int, fold: Fold
-) -> list[float]:
-    """The MCC in one fold of each k, model and setting, in that order."""
-    train, test = fold
-    scale = StandardScaler().fit(X[train])
-    seen, new = scale.transform(X[train]), scale.transform(X[test])
-    balanced = 2 * _rarer(y[train]) == len(train)  # then SMOTE adds nothing, whatever its k
-    mcc = []
+def _mcc(truth: np.ndarray, calls: np.ndarray) -> np.ndarray:
+    """The MCC of each row of calls. Most settings make the same calls."""
+    distinct, which = np.unique(calls, axis=0, return_inverse=True)
+    return np.array([binary_metrics(truth, row)["mcc"] for row in distinct])[which.ravel()]
+
+
+def _fold_calls(
+    models: Sequence[str], ks: range, seed: int, X: np.ndarray, y: np.ndarray, new: np.ndarray
+) -> np.ndarray:
+    """A row of calls on `new` for each k, model and setting, in that order."""
+    scale = StandardScaler()
+    X = scale.fit_transform(X)
+    new = scale.transform(new)
+    balanced = 2 * _rarer(y) == len(y)  # Then SMOTE adds nothing, whatever its k.
+    calls: list[np.ndarray] = []
     with config_context(assume_finite=True, skip_parameter_validation=True):
         for k in ks[:1] if balanced else ks:
-            grown = SMOTE(k_neighbors=k, random_state=seed).fit_resample(seen, y[train])
-            calls = (c for name in models for c in _calls(name, grown[0], grown[1], new, seed))
-            mcc += [binary_metrics(y[test], each)["mcc"] for each in calls]
-    return mcc * len(ks) if balanced else mcc
+            grown, labels = SMOTE(k_neighbors=k, random_state=seed).fit_resample(X, y)
+            for name in models:
+                calls += _calls(name, grown, labels, new, seed)
+    return np.array(calls * len(ks) if balanced else calls, dtype=np.int8)
 
 
 def _calls(
     name: str, X: np.ndarray, y: np.ndarray, new: np.ndarray, seed: int
 ) -> Iterator[np.ndarray]:
     """The predictions for `new` of each setting of one model, in `ParameterGrid`'s order."""
-    grid, model = GRIDS[name], bare_classifier(name, seed)
+    grid = GRIDS[name]
+    model = bare_classifier(name, seed)
     if name == "KNN":
         nearest = y[KDTree(X).query(new, max(grid["n_neighbors"]))[1]]
         yield from (nearest[:, :n].mean(axis=1) > 0.5 for n in grid["n_neighbors"])
@@ -145,7 +162,9 @@ def _boosted_calls(
 ) -> Iterator[np.ndarray]:
     from xgboost import Booster, DMatrix
 
-    seen, unseen, sizes = DMatrix(X, y, nthread=1), DMatrix(new, nthread=1), GRIDS["XGBoost"]
+    seen = DMatrix(X, y, nthread=1)
+    unseen = DMatrix(new, nthread=1)
+    sizes = GRIDS["XGBoost"]
     settings = model.get_xgb_params()
     for depth in sizes["max_depth"]:
         booster = Booster(settings | {"max_depth": depth}, [seen, unseen])

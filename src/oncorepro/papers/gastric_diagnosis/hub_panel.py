@@ -1,15 +1,39 @@
 """A panel of the genes that lead the Fisher ranking in every fold and are hubs of a module."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import clone
 
-from oncorepro.audit.resampling import patient_folds
-from oncorepro.methods.hubs import HubGenes, trait_hubs
+from oncorepro.cohort import Cohort
+from oncorepro.folds import patient_folds
+from oncorepro.methods.features import GeneSelector
+from oncorepro.methods.hubs import HubGenes, module_hubs, trait_modules
 from oncorepro.methods.ranking import fisher_scores
+
+AT_ONCE = 20  # Sets of labels in one matrix product.
+
+
+def fit_network(network: HubGenes, cohort: Cohort) -> HubGenes:
+    """WGCNA on all the genes of one cohort's tumours and normals."""
+    return clone(network).fit(cohort.log2(), cohort.samples["group"])
+
+
+def hub_sets(network: HubGenes, X: pd.DataFrame, labelings: pd.DataFrame) -> list[set[str]]:
+    """The hubs for each column of labels. Modules use no labels, so they are not found again."""
+    modules = network.modules_
+    known = {hubs.module: hubs for hubs in network.hubs_}
+    found = []
+    for _, y in labelings.items():
+        genes: set[str] = set()
+        for name, r in trait_modules(modules, y).items():
+            if name not in known:
+                known[name] = module_hubs(X, modules, name, r, network.top, network.threshold)
+            genes.update(known[name].genes)
+        found.append(genes)
+    return found
 
 
 def fisher_folds(
@@ -19,10 +43,23 @@ def fisher_folds(
 
     A fold ranks on the other folds, as in cross-validation, or with `alone` on its own samples.
     """
-    parts = [fold[alone] for fold in patient_folds(y, None, folds, seed)]
-    scores = fisher_scores(X, y, np.array([np.isin(np.arange(len(y)), rows) for rows in parts]))
-    table = pd.DataFrame({f"fold {k + 1}": scores[k].round(12).nlargest(top) for k in scores})
-    return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
+    return next(_rankings(X, y.to_frame(), folds, top, alone, seed))
+
+
+def _rankings(
+    X: pd.DataFrame, labelings: pd.DataFrame, folds: int, top: int, alone: bool, seed: int
+) -> Iterator[pd.DataFrame]:
+    """`fisher_folds` for each column of labels."""
+    rows = np.arange(len(X))
+    for start in range(0, labelings.shape[1], AT_ONCE):
+        block = labelings.iloc[:, start : start + AT_ONCE]
+        parts = [test for _, y in block.items() for _, test in patient_folds(y, None, folds, seed)]
+        subsets = np.array([np.isin(rows, part, invert=not alone) for part in parts])
+        scores = fisher_scores(X, block.to_numpy().T.repeat(folds, axis=0), subsets).round(12)
+        for first in range(0, len(subsets), folds):
+            best = {f"fold {k + 1}": scores[first + k].nlargest(top) for k in range(folds)}
+            table = pd.DataFrame(best).rename_axis("gene")
+            yield table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
 
 
 def final_panel(ranked: pd.DataFrame, hubs: Collection[str]) -> list[str]:
@@ -35,7 +72,7 @@ def final_panel(ranked: pd.DataFrame, hubs: Collection[str]) -> list[str]:
     return [gene for gene in genes if gene in hubs] or genes
 
 
-class HubPanel(TransformerMixin, BaseEstimator):
+class HubPanel(GeneSelector):
     """The whole gene selection as one step: `network` on the first cohort, Fisher on them all.
 
     `cohorts` names the cohort of each sample, and may list more samples than `fit` is given.
@@ -53,20 +90,14 @@ class HubPanel(TransformerMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
         present = self.cohorts[self.cohorts.index.isin(X.index)]
         first = present.index[present == present.iloc[0]]
+        self.feature_names_in_ = X.columns.to_numpy(dtype=object)
         self.network_ = clone(self.network).fit(X.loc[first], y.loc[first])
-        self.values_ = X.loc[first, self.network_.modules_.colors.index]
-        self.genes_ = self.choose(X, y, set(self.network_.get_feature_names_out()))
+        [self.genes_] = self.choose(X, y.to_frame(), [set(self.network_.get_feature_names_out())])
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[self.genes_]
-
-    def hubs(self, y: pd.Series) -> set[str]:
-        """The hubs for other labels. Modules use no labels, so they are not found again."""
-        network, trait = self.network_, y.loc[self.values_.index]
-        found = trait_hubs(self.values_, network.modules_, trait, network.top, network.threshold)
-        return {gene for module in found for gene in module.genes}
-
-    def choose(self, X: pd.DataFrame, y: pd.Series, hubs: Collection[str]) -> list[str]:
-        """The panel for these samples, labels and hubs."""
-        return final_panel(fisher_folds(X, y, self.folds, self.top, seed=self.seed), hubs)
+    def choose(
+        self, X: pd.DataFrame, labelings: pd.DataFrame, hubs: Sequence[Collection[str]]
+    ) -> list[list[str]]:
+        """The panel for each column of labels, given its hubs."""
+        rankings = _rankings(X, labelings, self.folds, self.top, False, self.seed)
+        return list(map(final_panel, rankings, hubs))

@@ -3,102 +3,123 @@
 from collections.abc import Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline
 
-from oncorepro.audit.metrics import auc
-from oncorepro.audit.resampling import Fold, patient_folds
-from oncorepro.methods.classifiers import classifier
+from oncorepro.audit.held_out import cross_validate
+from oncorepro.audit.resampling import stack_folds
+from oncorepro.folds import Fold, over_folds, patient_folds, repeated_folds
 from oncorepro.methods.combat import ComBat
-from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel
-from oncorepro.papers.gastric_diagnosis.protocol import Study, correct
+from oncorepro.papers.gastric_diagnosis.grid import plain_svm
+from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel, hub_sets
+from oncorepro.papers.gastric_diagnosis.study import TUMOUR, Panel, Study
 from oncorepro.parallel import pmap
 
-NONE, BATCH, GENES = "No leak", "ComBat before the split", "Genes chosen before the split"
-PAIRS, ALL = "Pairs parted", "All three"
+NONE = "No leak"
+BATCH = "ComBat before the split"
+GENES = "Genes chosen before the split"
+PAIRS = "Pairs parted"
+ALL = "All three"
 OUTCOME = "ComBat before the split, given the labels"
 
-
-def _svm() -> Pipeline:
-    return classifier("SVM", class_weight="balanced")
-
-
-def _held_out_auc(X: pd.DataFrame, y: pd.Series, fold: Fold) -> float:
-    train, test = fold
-    return auc(
-        y.iloc[test], _svm().fit(X.iloc[train], y.iloc[train]).decision_function(X.iloc[test])
-    )
+# The held-out scores of one fold, by protocol and set of labels.
+Scores = dict[tuple[str, int], np.ndarray]
+Hubs = list[set[str]]
 
 
 def leak_ladder(
-    study: Study, selector: HubPanel, labelings: Sequence[pd.Series], folds: int, seed: int = 0
+    study: Study, selector: HubPanel, shuffles: int, folds: int, seed: int = 0
 ) -> pd.DataFrame:
-    """The mean AUC over folds of each protocol (rows), for each set of labels (columns)."""
+    """The AUC of each protocol (rows): on the true labels in column 0, then on each shuffle."""
+    labelings = pd.concat([study.y, study.shuffles(shuffles, seed)], axis=1, ignore_index=True)
     everyone = clone(selector).fit(study.X, study.y)
-    early = [everyone.choose(study.X, y, everyone.hubs(y)) for y in labelings]
-    splits = [
-        (patients is None, fold)
-        for patients in (study.merged.patients, None)
-        for fold in patient_folds(study.y, patients, folds, seed)
-    ]
-    tables = pmap(partial(_protocols, study, selector, labelings, early), splits, "leaks")
-    return pd.concat(tables).groupby(level=0).mean().loc[[NONE, BATCH, GENES, PAIRS, ALL, OUTCOME]]
+    early = everyone.choose(study.X, labelings, hub_sets(everyone.network_, study.X, labelings))
+    kept = patient_folds(study.y, study.cohort.patients, folds, seed)
+    parted = patient_folds(study.y, None, folds, seed)
+
+    work = partial(_one_fold, study.X, selector, study.batches, early)
+    scores, hubs = zip(*over_folds(partial(work, False), study.raw, labelings, kept), strict=True)
+    apart = over_folds(partial(work, True), study.raw, labelings, parted)
+    told = partial(_told, study.raw, selector, study.batches, labelings, kept, hubs)
+    areas = _areas(labelings, kept, scores) | _areas(labelings, parted, [s for s, _ in apart])
+    for each in pmap(told, labelings.columns, "leaks"):
+        areas |= each
+    return pd.Series(areas).unstack().loc[[NONE, BATCH, GENES, PAIRS, ALL, OUTCOME]]
 
 
-def _protocols(
-    study: Study,
+def _one_fold(
+    corrected: pd.DataFrame,
     selector: HubPanel,
-    labelings: Sequence[pd.Series],
+    batches: pd.Series,
     early: list[list[str]],
-    split: tuple[bool, Fold],
-) -> pd.DataFrame:
-    """The AUCs in one fold. `early` has the panel that all samples give, for each set of labels."""
-    (parted, fold), raw, batches = split, study.raw, study.combat.batches
-    train = fold[0]
-    inside = ComBat(batches).fit(raw.iloc[train]).transform(raw)
-    selector = clone(selector).fit(inside.iloc[train], study.y.iloc[train])
-
-    def aucs(y: pd.Series, chosen_early: list[str]) -> dict[str, float]:
-        hubs = selector.hubs(y)
-
-        def late(X: pd.DataFrame) -> pd.DataFrame:
-            return X[selector.choose(X.iloc[train], y.iloc[train], hubs)]
-
-        if parted:
-            views = {PAIRS: late(inside), ALL: study.X[chosen_early]}
-        else:
-            told = late(ComBat(batches, keep_outcome=True).fit_transform(raw, y))
-            views = {NONE: late(inside), BATCH: late(study.X), GENES: inside[chosen_early]}
-            views[OUTCOME] = told
-        return {name: _held_out_auc(X, y, fold) for name, X in views.items()}
-
-    return pd.DataFrame(map(aucs, labelings, early)).T
+    parted: bool,
+    raw: pd.DataFrame,
+    labelings: pd.DataFrame,
+    new: pd.DataFrame,
+) -> tuple[Scores, Hubs]:
+    """`corrected` and `early` are what all samples gave: the values, and each labeling's panel."""
+    combat = ComBat(batches).fit(raw)
+    X = combat.transform(raw)
+    hubs = hub_sets(clone(selector).fit(X, labelings[0]).network_, X, labelings)
+    late = selector.choose(X, labelings, hubs)
+    inside = X, labelings, combat.transform(new)
+    before = corrected.loc[raw.index], labelings, corrected.loc[new.index]
+    if parted:
+        return _score(PAIRS, late, *inside) | _score(ALL, early, *before), hubs
+    scores = _score(NONE, late, *inside) | _score(GENES, early, *inside)
+    return scores | _choose_and_score(BATCH, selector, hubs, *before), hubs
 
 
-def pair_leak(study: Study, genes: list[str], folds: int, seeds: range) -> pd.DataFrame:
-    """For a fixed panel: the mean AUC with pairs kept and parted (rows), by seed (columns)."""
+def _told(
+    raw: pd.DataFrame,
+    selector: HubPanel,
+    batches: pd.Series,
+    labelings: pd.DataFrame,
+    folds: list[Fold],
+    hubs: Sequence[Hubs],
+    k: int,
+) -> dict[tuple[str, int], float]:
+    """The AUC for the k-th labels, after a ComBat that saw them all. Each fold keeps its hubs."""
+    X = ComBat(batches, keep_outcome=True).fit_transform(raw, labelings[k])
+    scores = []
+    for fold, own in zip(folds, hubs, strict=True):
+        work = partial(_choose_and_score, OUTCOME, selector, [own[k]])
+        scores += over_folds(work, X, labelings[[k]], [fold])
+    return _areas(labelings, folds, scores)
 
-    def mean_auc(patients: pd.Series | None, seed: int) -> float:
-        parts = patient_folds(study.y, patients, folds, seed)
-        return pd.Series([_held_out_auc(study.X[genes], study.y, fold) for fold in parts]).mean()
 
-    splits = {"Pairs kept together": study.merged.patients, PAIRS: None}
-    return pd.DataFrame({n: pmap(partial(mean_auc, p), seeds, n) for n, p in splits.items()}).T
+def _choose_and_score(
+    name: str, selector: HubPanel, hubs: Hubs, X: pd.DataFrame, y: pd.DataFrame, new: pd.DataFrame
+) -> Scores:
+    return _score(name, selector.choose(X, y, hubs), X, y, new)
 
 
-def leave_cohorts_out(study: Study, genes: HubPanel | list[str]) -> pd.DataFrame:
-    """Each cohort's scores, in both modes, from a pipeline that was fitted on the others."""
-    merged = study.merged
+def _score(
+    name: str, panels: list[list[str]], X: pd.DataFrame, labelings: pd.DataFrame, new: pd.DataFrame
+) -> Scores:
+    scores = {}
+    for genes, (k, y) in zip(panels, labelings.items(), strict=True):
+        model = plain_svm().fit(X[genes].to_numpy(), y.to_numpy())
+        scores[name, k] = model.decision_function(new[genes].to_numpy())
+    return scores
 
-    def without(name: str) -> pd.DataFrame:
-        out = merged.samples["cohort"] == name
-        rest = correct(merged.take(~out), smallest=2)
-        X = rest.X[study.X.columns]
-        panel = genes if isinstance(genes, list) else clone(genes).fit(X, rest.y).genes_
-        model = _svm().fit(X[panel], rest.y)
-        views = rest.external(panel, [merged.take(out)])
-        scores = {mode: model.decision_function(new) for (mode, _), (new, _) in views.items()}
-        return pd.DataFrame(scores, out.index[out]).assign(cohort=name)
 
-    return pd.concat(pmap(without, merged.samples["cohort"].unique(), "cohorts"))
+def _areas(
+    labelings: pd.DataFrame, folds: list[Fold], scores: Sequence[Scores]
+) -> dict[tuple[str, int], float]:
+    areas = {}
+    for name, k in scores[0]:
+        table = stack_folds(labelings[k], folds, [{"score": fold[name, k]} for fold in scores])
+        areas[name, k] = TUMOUR.value(labelings[k], table)
+    return areas
+
+
+def pair_leak(panel: Panel, folds: int, repeats: int, seed: int) -> pd.DataFrame:
+    """For a fixed panel: the AUC with pairs kept and parted (rows), in each repeat (columns)."""
+    cohort = panel.study.cohort
+    rows = {}
+    for name, patients in {"Pairs kept together": cohort.patients, PAIRS: None}.items():
+        parts = repeated_folds(panel.study.y, patients, folds, repeats, seed)
+        rows[name] = cross_validate(plain_svm(), cohort, TUMOUR, panel.X, folds=parts).values
+    return pd.DataFrame(rows).T
