@@ -113,7 +113,7 @@ audit.show_held_out(run, tested, models)
 #
 # The figure has two more rows. One is plain logistic regression on the same genes, with nothing to
 # tune. The other is the one gene with the best Fisher score in the training patients. Overlapping
-# intervals do not settle such a comparison: two [AUCs](../../book/guide/glossary.md) from the same
+# intervals do not settle such a comparison: two AUCs from the same
 # patients rise and fall together. So we put the interval on their difference.
 
 # %%
@@ -135,8 +135,8 @@ alone.insert(0, "AUC alone", [plain.rerun(logistic(), tested.X[[gene]]).value fo
 run.table("single-genes", alone, "Each gene's AUC, and its correlations.", on=study.sources)
 
 # %% [markdown]
-# Thousands of genes differ between a tumour and the tissue beside it. If
-# [random panels](../../book/guide/glossary.md) of the same size do nearly as well, the network and
+# Thousands of genes differ between a tumour and the tissue beside it. If a
+# [random panel](../../book/guide/glossary.md) of the same size does nearly as well, the network and
 # the ranking have added little. This too needs cohorts with many genes.
 
 # %%

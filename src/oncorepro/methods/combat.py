@@ -100,7 +100,7 @@ class ComBat(TransformerMixin, BaseEstimator):
             for batch, own in moments.items()
         }
         self.markers_ = pd.DataFrame()
-        self.labels_ = pd.Series(np.asarray(y) if np.ndim(y) == 1 else np.nan, X.index)
+        self.labels_ = pd.Series(np.nan if y is None or np.ndim(y) > 1 else np.asarray(y), X.index)
         sizes = self.labels_.value_counts()
         if len(sizes) == 2 and sizes.min() > 1 and not self.keep_outcome:
             corrected = self.transform(X)

@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import leaves_list
 
 from oncorepro.methods.outliers import SampleTree
 from oncorepro.methods.wgcna import Modules
-from oncorepro.plots.theme import BLUE, COLORS, GREY, GROUP_COLORS, INK, VERMILION, axes, log_axis
+from oncorepro.plots.theme import BLUE, COLORS, GREY, GROUP_COLORS, INK, axes, log_axis
 
 
 def _dendrogram(tree: np.ndarray, ax: Axes, width: float) -> tuple[np.ndarray, np.ndarray]:
@@ -35,13 +35,15 @@ def plot_sample_tree(
     tree: SampleTree, groups: pd.Series | None = None, ax: Axes | None = None
 ) -> Axes:
     """The tree of samples, coloured by group, with the cut and a cross on each outlier."""
-    ax = axes(ax, (8, 3.6))
+    ax = axes(ax, (7.5, 3.6))
     x, y = _dendrogram(tree.linkage, ax, 0.5)
     if groups is not None:
         groups = groups.reindex(tree.kept.index)
         for k, name in enumerate(sorted(groups.dropna().unique())):
-            color, chosen = GROUP_COLORS.get(name, COLORS[k % len(COLORS)]), groups.isin([name])
-            ax.plot(x[chosen], y[chosen], "o", color=color, markersize=3, label=name)
+            color = GROUP_COLORS.get(name, COLORS[k % len(COLORS)])
+            chosen = groups.isin([name])
+            label = str(name).replace("tumor", "tumour")
+            ax.plot(x[chosen], y[chosen], "o", color=color, markersize=3, label=label)
     out = ~tree.kept.to_numpy()
     ax.plot(x[out], y[out], "x", color=INK, clip_on=False, label=f"outliers ({out.sum()})")
     ax.axhline(tree.height, color=GREY, linestyle="--", label=f"cut at {tree.height:.4g}")
@@ -54,15 +56,15 @@ def plot_soft_threshold(
     table: pd.DataFrame, power: float, r2: float = 0.85, axes: Sequence[Axes] | None = None
 ) -> Sequence[Axes]:
     """Two panels against the power: the scale-free fit, and the mean connectivity."""
-    fit, mean = plt.subplots(1, 2, figsize=(8, 3.2))[1] if axes is None else axes
+    fit, mean = plt.subplots(1, 2, figsize=(7.5, 3.2))[1] if axes is None else axes
     fit.axhline(r2, color=GREY, linestyle="--", label=f"R² = {r2:g}")
     for ax, column in (fit, "fit"), (mean, "mean_k"):
         ax.plot(table[column], "o-", color=BLUE, markersize=4)
-        ax.axvline(power, color=VERMILION, linestyle=":", label=f"power used: {power:g}")
+        ax.axvline(power, color=INK, linestyle=":", label=f"power used: {power:g}")
         ax.set(xlabel="Soft power", xticks=table.index[1::2])
-    fit.set(ylabel="Scale-free fit (signed R²)")
+    fit.set(title="Is it scale-free?", ylabel="Scale-free fit (signed R²)")
     fit.legend(loc="lower right")
-    mean.set(ylabel="Mean connectivity")
+    mean.set(title="How many links are left?", ylabel="Mean connectivity")
     log_axis(mean, "y")
     return fit, mean
 
@@ -76,7 +78,7 @@ def _paint(module: str) -> tuple[float, float, float]:
 
 def plot_gene_tree(modules: Modules, ax: Axes | None = None) -> Axes:
     """The tree of genes above two bars: each gene's module before and after merging."""
-    ax, n = axes(ax, (8, 4.2)), len(modules.colors)
+    ax, n = axes(ax, (7.5, 4.2)), len(modules.colors)
     _dendrogram(modules.linkage, ax, 0.3)
     ax.set(ylabel="1 − topological overlap")
     names = np.array([modules.unmerged, modules.colors], str)[:, leaves_list(modules.linkage)]

@@ -41,6 +41,7 @@ from oncorepro.papers.gastric_diagnosis.study import (
 )
 from oncorepro.parallel import pmap
 from oncorepro.plots.audit import ladder
+from oncorepro.plots.theme import GREY
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -140,7 +141,7 @@ def show_external(
     if outside is None:
         run.skip("external", "No validation cohort measures the panel.")
         return None
-    rows = {}
+    rows: dict[str, dict[str, Any]] = {}
     for each in results:
         run.metric(f"SVM AUC, {each.name}", each)
         rows[each.name] = {"samples": len(each.y), "mode that counts": each.mode}
@@ -233,7 +234,8 @@ def show_leaks(run: Run, studied: dict[str, Study], ladders: dict[str, pd.DataFr
         span = {"value": null.mean(axis=1), "low": null.min(axis=1), "high": null.max(axis=1)}
         dots = pd.DataFrame({"value": true, "series": "true labels"})
         dots = pd.concat([dots, pd.DataFrame(span).assign(series="shuffled")])
-        ladder(dots.rename(lambda row: row.replace(", ", ",\n")), "AUC", {"chance": 0.5})
+        dots = dots.rename(lambda row: row.replace(", ", ",\n"))
+        ladder(dots, "AUC", {"chance": 0.5}, colors={"shuffled": GREY})
         caption = f"Each protocol on {name}. The lines span the {null.shape[1]} shuffles."
         run.figure(f"ladder-{number}", caption, on=on)
         sentence = (

@@ -54,7 +54,9 @@ def in_atlas(run: Run, genes: Sequence[str], tissue: str) -> pd.DataFrame:
     staining["tumours examined"] = counts.sum(axis=1).astype("Int64")
     staining["antibody's rating"] = normal.groupby("gene")["reliability"].first()
     staining = staining.reindex(genes).dropna()
-    run.table("staining", staining, f"Mean staining in the {tissue}, for genes in the Atlas.", on=[])
+    run.table(
+        "staining", staining, f"Mean staining in the {tissue}, for genes in the Atlas.", on=[]
+    )
     return staining
 
 

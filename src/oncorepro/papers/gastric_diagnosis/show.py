@@ -1,6 +1,7 @@
 """The figures, tables and sentences of the rerun."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -19,7 +20,7 @@ from oncorepro.plots.embedding import embedding
 from oncorepro.plots.heatmap import annotated_matrix
 from oncorepro.plots.network import plot_network
 from oncorepro.plots.roc import roc_curves
-from oncorepro.plots.theme import DIVERGING
+from oncorepro.plots.theme import DIVERGING, GREEN, INK, ORANGE, PURPLE, SKY
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -32,7 +33,8 @@ METRICS = {
     "macro_f1": "Macro F1",
     "mcc": "MCC",
 }
-COUNTS = {"tp": "Found", "fn": "Missed", "tn": "Cleared", "fp": "False alarm"}
+BATCH_COLORS = (GREEN, PURPLE, ORANGE, SKY, INK)  # Blue and vermilion are the groups'.
+COUNTS = {"tp": "Found", "fn": "Missed", "tn": "Cleared", "fp": "False\nalarm"}
 
 
 def _named(table: pd.DataFrame, names: dict[str, str] = METRICS) -> pd.DataFrame:
@@ -44,11 +46,15 @@ def correction(run: Run, discovery: Study, training: Study) -> None:
     for cohort in dict.fromkeys(run.discovery + run.training + run.validation):
         run.count("with a group", TUMOUR.samples(run.count("as read", cohort)))
     shown = max(discovery, training, key=lambda study: study.batches.nunique())
-    after = principal_components(shown.X)
-    axes = plt.subplots(1, 3, figsize=(7.5, 3.4))[1]
-    embedding(principal_components(shown.raw), shown.batches, axes[0]).set_title("Before ComBat")
-    embedding(after, shown.batches, axes[1]).set_title("After, by batch")
-    embedding(after, shown.cohort.samples["group"], axes[2]).set_title("After, by group")
+    views = {"Before ComBat": shown.raw, "After ComBat": shown.X}
+    axes = plt.subplots(2, 2, figsize=(7.5, 6.4))[1]
+    for column, (title, values) in zip(axes.T, views.items(), strict=True):
+        points = principal_components(values)
+        embedding(points, shown.batches, column[0]).set_title(f"{title}, by batch")
+        embedding(points, shown.cohort.samples["group"], column[1]).set_title(f"{title}, by group")
+        for dots, color in zip(column[0].collections, cycle(BATCH_COLORS), strict=False):
+            dots.set_color(color)
+        column[0].legend(loc="upper center", bbox_to_anchor=(0.5, -0.25))
     caption = (
         f"The samples of {shown.name} on two principal components. After correction, batches "
         "should overlap while the groups stay apart. A single batch is left as it is."
@@ -131,7 +137,9 @@ def homes(run: Run, panels: Sequence[Panel]) -> None:
     rows = [(panel.name, words(panel.genes), panel.study.name) for panel in panels]
     run.table("panels", pd.DataFrame(rows, columns=["panel", "genes", "fitted on"]), "The panels.")
     if "given" not in [panel.name for panel in panels]:
-        run.skip("the given panel", "Neither the training nor the discovery cohorts measure it all.")
+        run.skip(
+            "the given panel", "Neither the training nor the discovery cohorts measure it all."
+        )
     for panel in panels:
         for cohort in run.validation:
             if cohort not in panel.cohorts:
@@ -158,8 +166,7 @@ def models(run: Run, fits: dict[Panel, tuple[ModelGrid, pd.Index]]) -> None:
             annotated_matrix(_named(table), axes["A"], limits=(0, 1)).set_title("Metrics")
             annotated_matrix(_named(table, COUNTS), axes["B"], ".0f", cmap="Greys")
             axes["B"].set_title("Tumours, then normals")
-            axes["B"].tick_params(axis="x", rotation=30)
-            axes["A"].set_xticks(range(len(METRICS)), METRICS.values(), rotation=0, ha="center")
+            axes["A"].set_xticklabels(METRICS.values(), rotation=0, ha="center")
             roc_curves({name: (y, scores[name]) for name in scores}, axes["C"]).set_title("ROC")
             caption = (
                 f"Six models of the {panel.name} panel on {cohort} ({mode}), from one split. "
