@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self, get_args
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ GROUP_NAMES = {
 
 def group_of(name: object) -> str | None:
     """Which of `GROUPS` a name such as `Solid Tissue Normal` means, if all its words are known."""
-    words = re.findall(r"[^\W_]+|[+?]|-$", str(name).lower())
+    words = re.findall(r"[^\W_]+|[+?]|-$", normalize("NFKC", str(name)).lower())
     telling = " ".join(word for word in words if not re.fullmatch(NEUTRAL, word))
     for group, pattern in GROUP_NAMES.items():
         if re.fullmatch(pattern, telling):

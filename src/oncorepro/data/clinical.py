@@ -95,8 +95,9 @@ def _translate(cells: pd.Series, words: Words, choices: str) -> pd.Series:
 
 
 def one_spelling(cells: pd.Series) -> pd.Series:
-    """Cells that differ only in case, spelled as the first of them."""
-    return cells.groupby(cells.fillna("").str.lower()).transform("first").where(cells.notna())
+    """Cells that differ only in case or by a full stop, spelled as the first of them."""
+    plain = cells.fillna("").str.normalize("NFKC").str.lower().str.rstrip(".\0")
+    return cells.groupby(plain).transform("first").where(cells.notna())
 
 
 def groups(cells: pd.Series, stated: Collection[str] = ()) -> pd.Series:

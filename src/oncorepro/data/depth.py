@@ -30,7 +30,13 @@ def settle_depth(cohort: Cohort, said_whole: bool = False) -> Cohort:
     elif not said_whole and _too_few(cohort.expression.columns):
         reason = f"The matrix has only {cohort.expression.shape[1]:,} genes."
     elif not (reason := _follows_outcome(cohort)):
-        return cohort
+        if said_whole:
+            return cohort
+        note = (
+            f"Counts are taken per million of only {cohort.expression.shape[1]:,} genes. If those "
+            "were chosen from more, give the whole matrix or a `library_size` column."
+        )
+        return replace(cohort, notes=(*cohort.notes, note))
     if any(CHOSEN_COUNTS in note for note in cohort.notes):
         return replace(cohort, genes="subset")
     return replace(cohort, genes="subset", notes=(*cohort.notes, f"{reason} {CHOSEN_COUNTS}"))

@@ -117,8 +117,11 @@ def read_gene_list(genes: str | Path | Iterable[str]) -> list[str]:
     for item in map(str, [genes] if isinstance(genes, str | Path) else genes):
         # A gene is never taken for a file that happens to have its name.
         is_file = item.lower().endswith(suffixes) or (os.sep in item and os.path.isfile(item))
-        names += _listed(Path(item)) if is_file else re.split(r"[,;\s]+", item)
-    plain = (symbols.plain_name(name.strip("[]'‘’“”\u200b")) for name in names)
+        listed = _listed(Path(item)) if is_file else re.split(r"[,;\s]+", item)
+        if not listed:
+            raise InputError(f"{item} lists no genes.")
+        names += listed
+    plain = (symbols.plain_name(name.strip("[]'‘’“”`\u200b\0")) for name in names)
     return list(dict.fromkeys(name for name in plain if name.lower() not in tables.MISSING))
 
 
@@ -136,11 +139,10 @@ def _listed(path: Path) -> list[str]:
         if k + 1 < len(lines):
             table = tables.read_sheet(path, [])
             gene_lists.check_table(path, table)
-            return [name for cell in gene_names(table) for name in re.split(r"[,;]\s*", cell)]
-    names = gene_lists.loose_names(path, lines)
-    if not names:
-        raise InputError(f"{path} lists no genes.")
-    return names
+            names = [name for cell in gene_names(table) for name in re.split(r"[,;]\s*", cell)]
+            return [n for n in names if not re.fullmatch(rf"{TALLIES}|genes?|-?\d*\.\d+", n)]
+        return []
+    return gene_lists.loose_names(path, lines)
 
 
 def spellings(wanted: Iterable[str], measured: pd.Index, knowledge: Folder) -> dict[str, str]:

@@ -178,13 +178,16 @@ def _typed(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
 def _as_given(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
     """Numbers as numbers, truth values as such, and other words as they are."""
     with suppress(InputError):
-        if (numbers := clinical.numbers(cells, separator)).count() == cells.count():
+        numbers = clinical.numbers(cells, separator)
+        if numbers.count() == cells.count():
             return numbers
-    lower = cells.fillna("").str.lower()
-    flags = lower.map({"true": True, "false": False})
+        if numbers.count() > 0.8 * cells.count() and numbers.nunique() > 5:
+            odd = some(cells[numbers.isna()].dropna(), 3)
+            notes.append(f"`{cells.name}` is read as words, not numbers, since it holds {odd}.")
+    flags = cells.fillna("").str.lower().map({"true": True, "false": False})
     if flags.count() == cells.count():
         return flags
-    if lower[cells.notna()].nunique() == cells.nunique():
-        return cells
-    notes.append(f"In `{cells.name}`, words that differ only in case were taken as one.")
-    return clinical.one_spelling(cells)
+    words = clinical.one_spelling(cells)
+    if words.nunique() < cells.nunique():
+        notes.append(f"In `{cells.name}`, spellings of one word were taken together.")
+    return words
