@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-PEER = "scikit-learn"
+from oncorepro.methods.trees import Forest
+
+PEER = "ranger"
 TARGET = 2
-SIZES = [(450, 20)]
+SIZES = [(450, 20), (450, 5000)]
 WARM_UP = (40, 4)
 
 
@@ -17,29 +19,18 @@ def inputs(samples, genes):
     return {"x": pd.DataFrame(x), "y": pd.Series(y)}
 
 
-def fit_many(forest, data):
-    """Both sides spread the fits over two processes. Half of the rows are held out."""
-    x, y = data["x"].to_numpy(), data["y"].to_numpy()
+def ours(data):
+    """Both sides use two threads. Half of the rows are held out."""
+    x = data["x"].to_numpy()
+    y = data["y"].to_numpy()
 
     def fit(seed):
-        model = forest(random_state=seed).fit(x[::2], y[::2])
-        return model.feature_importances_, model.predict_proba(x[1::2])
+        forest = Forest(random_state=seed).fit(x[::2], y[::2])
+        return forest.feature_importances_, forest.predict_proba(x[1::2])
 
-    fits = Parallel(2)(delayed(fit)(seed) for seed in range(20))
+    fits = Parallel(2, prefer="threads")(delayed(fit)(seed) for seed in range(20))
     importances, proba = (np.mean(part, axis=0) for part in zip(*fits, strict=True))
     return {"importances": importances, "proba": proba}
-
-
-def ours(data):
-    from oncorepro.methods.trees import Forest
-
-    return fit_many(Forest, data)
-
-
-def peer(data):
-    from sklearn.ensemble import RandomForestClassifier
-
-    return fit_many(RandomForestClassifier, data)
 
 
 def agrees(ours, peer):

@@ -4,9 +4,12 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import check_estimator
 
 from oncorepro.errors import InputError
-from oncorepro.methods.trees import Forest, grow, leaf, presort
+from oncorepro.folds import patient_folds
+from oncorepro.methods.cart import grow, leaf, presort
+from oncorepro.methods.trees import Forest
 
 
 def one_tree(x, y, weight=None, depth=999, min_leaf=1, seed=0, features=None):
@@ -81,3 +84,52 @@ def test_names_string_labels_and_constant_features():
 def test_bad_parameters_are_named(data, bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         Forest(**bad).fit(data[0], data[1])
+
+
+@pytest.mark.parametrize(("classes", "scale"), [(2, 1), (4, 1), (9, 1), (4, 1000), (7, 1000)])
+def test_any_number_of_classes_and_any_weight_split_as_scikit_learn_does(data, classes, scale):
+    x, _, new, _ = data
+    rng = np.random.default_rng(classes)
+    y = (2 * x[:, 0] + rng.normal(size=len(x))).astype(int) % classes
+    weight = rng.integers(1, 5 * scale, len(y))
+    peer = DecisionTreeClassifier(max_depth=3, min_samples_leaf=8).fit(x, y, sample_weight=weight)
+    tree = one_tree(x, y, weight, 3, 8)
+    np.testing.assert_allclose(shares(tree, new), peer.predict_proba(new))
+
+
+def test_a_tree_grown_for_some_rows_gives_them_the_whole_trees_leaves(data):
+    x, y, _, _ = data
+    weight = (np.arange(len(y)) >= 20).astype(np.int32)
+    whole = one_tree(x, y, weight, features=[2])
+    asked = np.c_[np.arange(20), np.zeros(20, int)]
+    part = grow(presort(x), y, weight, np.array([2]), 3, 1, 999, 1, 0, asked)
+    assert len(part.left) < len(whole.left)
+    assert sorted(asked[:, 0]) == list(range(20))
+    for row, node in asked:
+        assert list(part.counts[node]) == list(whole.counts[leaf(whole, x, row, 0)])
+
+
+def test_fold_calls_are_those_of_a_forest_fitted_in_each_fold(data):
+    x, y, _, _ = data
+    folds = patient_folds(pd.Series(y), None, 5)
+
+    def both(x, forest):
+        fitted = [forest.fit(x[train], y[train]).predict(x[test]) for train, test in folds]
+        return forest.fold_calls(x, y, folds) == np.concatenate(fitted)
+
+    assert both(x[:, [2]], Forest(25)).all()  # One feature leaves nothing to draw.
+    assert both(x, Forest()).mean() > 0.92
+
+
+def test_fold_calls_never_read_a_test_label(data):
+    x, y, _, _ = data
+    fold = patient_folds(pd.Series(y), None, 5)[0]
+    changed = y.copy()
+    changed[fold[1]] = 0
+    first, second = (Forest().fold_calls(x, each, [fold]) for each in (y, changed))
+    assert list(first) == list(second)
+
+
+@pytest.mark.slow
+def test_the_forest_passes_scikit_learns_checks():
+    check_estimator(Forest(10))

@@ -25,11 +25,26 @@ Group = tuple[np.ndarray, np.ndarray]  # Counts (genes by samples) and the depth
 def edger(counts: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     """Test class 1 against class 0 on raw counts (samples by genes).
 
-    Gives, by gene, `log2fc`, `statistic`, `p`, `fdr` and the `mean` log2 count per million.
-    `statistic` is the signed square root of the likelihood ratio. Like a t it carries the
-    direction, and its size still ranks the genes whose p-value underflows to zero.
+    Parameters
+    ----------
+    counts
+        Reads, samples by genes.
+    y
+        0 or 1 for each sample.
+
+    Returns
+    -------
+    DataFrame
+        By gene: `log2fc`, `statistic`, `p`, `fdr` and the `mean` log2 count per million.
+        `statistic` is the signed square root of the likelihood ratio. Like a t it carries the
+        direction, and its size still ranks the genes whose p-value underflows to zero.
+
+    Examples
+    --------
+    >>> edger(cohort.expression, cohort.labels).nsmallest(10, "p")
     """
-    positive, matrix = class_mask(counts, y), as_counts(counts)
+    positive = class_mask(counts, y)
+    matrix = as_counts(counts)
     depth = tmm_depths(matrix)
     pooled = (np.ascontiguousarray(matrix.T), depth)
     groups = [(pooled[0].compress(mask, axis=1), depth[mask]) for mask in (~positive, positive)]
@@ -37,7 +52,8 @@ def edger(counts: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     ratio = deviances(*pooled, dispersion) - sum(deviances(*g, dispersion) for g in groups)
     # An eighth of a read for each sample keeps the fold change finite when a class has none.
     low, high = (fit_rates(*g, dispersion, g[1].mean() / depth.mean() / 8) for g in groups)
-    log2fc, z = np.log2(high / low), np.sqrt(np.maximum(ratio, 0))
+    log2fc = np.log2(high / low)
+    z = np.sqrt(np.maximum(ratio, 0))
     return gene_table(
         counts.columns, log2fc=log2fc, statistic=np.sign(log2fc) * z, p=2 * ndtr(-z), mean=abundance
     )

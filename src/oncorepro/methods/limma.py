@@ -14,10 +14,24 @@ from oncorepro.methods.contrast import class_mask, gene_table
 def limma(values: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     """Test class 1 against class 0 on log2 values (samples by genes), as lmFit and eBayes do.
 
-    Gives, by gene, `log2fc`, the moderated t as `statistic`, `p`, `fdr` and the `mean` value.
-    Missing values are left out gene by gene; a gene with none in a class gets no test.
+    Parameters
+    ----------
+    values
+        Missing values are left out gene by gene; a gene with none in a class gets no test.
+    y
+        0 or 1 for each sample.
+
+    Returns
+    -------
+    DataFrame
+        By gene: `log2fc`, the moderated t as `statistic`, `p`, `fdr` and the `mean` value.
+
+    Examples
+    --------
+    >>> limma(cohort.log2(), cohort.labels).nsmallest(10, "p")
     """
-    positive, matrix = class_mask(values, y), values.to_numpy(dtype=float)
+    positive = class_mask(values, y)
+    matrix = values.to_numpy(dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Zero sample variances")  # Constant genes get p = 1.
         (n0, n1), (sum0, sum1), squares = np.stack(
@@ -25,7 +39,8 @@ def limma(values: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
         )
         df = np.maximum(n0 - 1, 0) + np.maximum(n1 - 1, 0)
         shrunk = squeeze_var(squares.sum(axis=0) / df, df, legacy=True)
-        log2fc, mean = sum1 / n1 - sum0 / n0, (sum0 + sum1) / (n0 + n1)
+        log2fc = sum1 / n1 - sum0 / n0
+        mean = (sum0 + sum1) / (n0 + n1)
         t = log2fc / np.sqrt(shrunk["var_post"] * (1 / n0 + 1 / n1))
     p = 2 * stdtr(np.minimum(df + shrunk["df_prior"], df.sum()), -np.abs(t))
     return gene_table(values.columns, log2fc=log2fc, statistic=t, p=p, mean=mean)

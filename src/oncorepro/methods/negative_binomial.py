@@ -100,7 +100,8 @@ def profile_likelihoods(counts: np.ndarray, depth: np.ndarray, grid: np.ndarray)
     result = np.zeros((len(counts), len(grid)))
     for gene in range(len(counts)):
         y = counts[gene]
-        rate = y.sum() / depth.sum()
+        total = y.sum()
+        rate = total / depth.sum()
         for point in range(len(grid) if rate > 0 else 0):
             size = 1 / grid[point]
             rate = _solve(y, depth, size, rate)
@@ -108,8 +109,8 @@ def profile_likelihoods(counts: np.ndarray, depth: np.ndarray, grid: np.ndarray)
             for i in range(len(y)):
                 mu = rate * depth[i]
                 likelihood += _log_gamma(y[i] + size) - (y[i] + size) * _log(mu + size)
-                likelihood += y[i] * _log(mu)
                 information += mu * size / (mu + size)
+            likelihood += total * math.log(rate)  # The rest of sum(y log mu) is a constant.
             likelihood += len(y) * (size * math.log(size) - math.lgamma(size))
             result[gene, point] = likelihood - 0.5 * math.log(information)
     return result

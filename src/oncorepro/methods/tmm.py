@@ -5,7 +5,8 @@ import numpy as np
 
 def tmm_depths(counts: np.ndarray) -> np.ndarray:
     """Each sample's library size times its TMM factor, from counts (samples by genes)."""
-    counts = counts.compress(counts.any(axis=0), axis=1)
+    if not (seen := counts.any(axis=0)).all():
+        counts = counts.compress(seen, axis=1)
     sizes = counts.sum(axis=1)
     upper = np.quantile(counts, 0.75, axis=1) / sizes
     typical = np.abs(upper - upper.mean()) if np.median(upper) > 0 else -np.sqrt(counts).sum(axis=1)
@@ -19,11 +20,14 @@ def _log2_factor(sample: np.ndarray, reference: np.ndarray) -> float:
     both = (sample > 0) & (reference > 0)
     if both.sum() < 2:
         return 0.0
-    a, b = sample[both] / sample.sum(), reference[both] / reference.sum()
+    own = sample.compress(both)
+    other = reference.compress(both)
+    a = own / sample.sum()
+    b = other / reference.sum()
     ratio = np.log2(a / b)
     keep = _central(ratio, 0.3) & _central(np.log2(a) + np.log2(b), 0.05)
-    variance = (1 - a) / sample[both] + (1 - b) / reference[both]
-    return np.average(ratio[keep], weights=1 / variance[keep]) if keep.any() else 0.0
+    weights = keep / np.maximum((1 - a) / own + (1 - b) / other, 1e-300)
+    return ratio @ weights / weights.sum() if keep.any() else 0.0
 
 
 def _central(values: np.ndarray, trim: float) -> np.ndarray:
