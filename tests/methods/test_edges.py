@@ -3,10 +3,14 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from oncorepro.methods import edges
-from oncorepro.methods.edges import EdgeFeatures, GrowingEdgeFeatures
+from oncorepro.methods.edges import EdgeFeatures
+from oncorepro.methods.trees import Forest
 from oncorepro.papers.lung_staging.elimination import TopFeatures
+from oncorepro.papers.lung_staging.what_ifs import GrowingEdgeFeatures
 
 
 def table(rows, genes, seed):
@@ -66,3 +70,11 @@ def test_elimination_finds_a_planted_pair_whole_or_in_blocks(block, monkeypatch)
     best = TopFeatures(EdgeFeatures(), top=3).fit(X, y).importance_["residual"]
     assert best.index[0] == ("G11", "G15")
     assert len(best) == 3
+
+
+def test_edge_features_work_between_a_scaler_and_a_forest():
+    X = table(90, 4, 0)
+    y = pd.Series(["normal", "I", "II"] * 30)
+    X["G1"] = X["G0"] + 2 * (y == "II") + 0.05 * X["G1"]
+    model = make_pipeline(StandardScaler(), EdgeFeatures(), Forest()).fit(X[:60], y[:60])
+    assert ((model.predict(X[60:]) == "II") == (y[60:] == "II")).mean() > 0.9

@@ -6,13 +6,14 @@ in Pearson correlation (Liu et al. 2016) with no refit and no other tumour.
 """
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from oncorepro.errors import InputError
+from oncorepro.methods.features import known_features, learn_features
 
 NORMAL = "normal"  # The label of the reference samples.
 KINDS = ("gene", "correlation", "covariance", "residual")
@@ -30,9 +31,16 @@ class EdgeFeatures(TransformerMixin, BaseEstimator):
 
     `fit` keeps the samples whose `y` is "normal" (all, with no `y`) as the reference. A residual
     is the partner's distance from its regression on the gene; each pair is taken in one order.
+
+    Examples
+    --------
+    >>> edges = EdgeFeatures().fit(genes, cohort.samples["group"])
+    >>> edges.transform(genes)["correlation"]
     """
 
-    def fit(self, X: pd.DataFrame, y: pd.Series | None = None) -> Self:
+    def fit(self, X: Any, y: Any = None) -> Self:
+        X = learn_features(self, X)
+        self.genes_ = X.columns
         self.reference_ = X if y is None else X[np.asarray(y) == NORMAL]
         if len(self.reference_) < 3:
             raise InputError(f"Edge features need 3 normal samples, not {len(self.reference_)}.")
@@ -46,16 +54,32 @@ class EdgeFeatures(TransformerMixin, BaseEstimator):
             i, j = (side[start : start + BLOCK] for side in pairs)
             yield pd.MultiIndex([[kind], genes, genes], [np.zeros_like(i), i, j], names=LEVELS)
 
-    def transform(self, X: pd.DataFrame, features: pd.MultiIndex | None = None) -> pd.DataFrame:
-        """The given features of each sample; by default, all of them."""
+    def transform(self, X: Any, features: pd.MultiIndex | None = None) -> pd.DataFrame:
+        """The features of each sample, taken alone.
+
+        Parameters
+        ----------
+        X
+            Samples by genes, on the scale of the reference.
+        features
+            The (kind, gene, partner) of those wanted. By default, all.
+
+        Returns
+        -------
+        DataFrame
+            Samples by features.
+        """
+        if features is None or not isinstance(X, pd.DataFrame):
+            X = known_features(self, X, "genes_")
         if features is None:
             first, *rest = (block for kind in KINDS for block in self.blocks(kind))
             features = first.append(rest)
         kinds, first, second = (features.get_level_values(level) for level in LEVELS)
         genes = first.unique().union(second.unique())
-        normals, new = self.reference_[genes].to_numpy(), X[genes].to_numpy()
+        normals = self.reference_[genes].to_numpy()
+        new = X[genes].to_numpy()
         pairs = np.array([genes.get_indexer(first), genes.get_indexer(second)])
-        values = np.empty((len(X), len(features)))
+        values = np.empty((len(X), len(features)), order="F")
         for kind in kinds.unique():
             at = np.flatnonzero(kinds == kind)
             values[:, at] = self._values(kind, normals, new, pairs[:, at])
@@ -67,36 +91,19 @@ class EdgeFeatures(TransformerMixin, BaseEstimator):
         i, j = pairs
         if kind == "gene":
             return X[:, i]
-        n, mean = len(normals), normals.mean(axis=0)
-        centred, d = normals - mean, X - mean
-        cross, square = (centred.T @ centred)[i, j], (centred**2).sum(axis=0)
+        n = len(normals)
+        centred = normals - normals.mean(axis=0)
+        d = X - normals.mean(axis=0)
+        cross = (centred.T @ centred)[i, j]
+        square = (centred**2).sum(axis=0)
         if kind == "residual":
             return d[:, j] - _ratio(cross, square[i]) * d[:, i]
         added = cross + n / (n + 1) * d[:, i] * d[:, j]
         if kind == "covariance":
             return added / n - cross / (n - 1)
-        before, after = np.sqrt(square), np.sqrt(square + n / (n + 1) * d**2)
+        before = np.sqrt(square)
+        after = np.sqrt(square + n / (n + 1) * d**2)
         return _ratio(added, after[:, i] * after[:, j]) - _ratio(cross, before[i] * before[j])
-
-
-class GrowingEdgeFeatures(EdgeFeatures):
-    """A deliberate leak, for the audit: each sample stays in the reference once it is added.
-
-    A sample's features then depend on its place in the file. Changes are measured from the
-    normals alone, or with `moving_baseline` from the reference as the sample found it.
-    """
-
-    def __init__(self, moving_baseline: bool = False) -> None:
-        self.moving_baseline = moving_baseline
-
-    def _values(
-        self, kind: str, normals: np.ndarray, X: np.ndarray, pairs: np.ndarray
-    ) -> np.ndarray:
-        pool, one = np.vstack([normals, X]), super()._values
-        if kind == "gene" or (kind == "residual" and not self.moving_baseline):
-            return one(kind, normals, X, pairs)
-        steps = [one(kind, pool[: len(normals) + k], X[[k]], pairs)[0] for k in range(len(X))]
-        return np.array(steps) if self.moving_baseline else np.cumsum(steps, axis=0)
 
 
 def genes_of(features: pd.MultiIndex) -> list[str]:

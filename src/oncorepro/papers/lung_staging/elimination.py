@@ -1,30 +1,31 @@
 """Recursive elimination by random-forest importance (after Guyon et al. 2002), by halves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
-from oncorepro.methods.edges import KINDS, EdgeFeatures
+from oncorepro.folds import Fold, over_folds
+from oncorepro.methods.classification import f1
+from oncorepro.methods.edges import KINDS, NORMAL, EdgeFeatures
 from oncorepro.methods.trees import Forest
-from oncorepro.papers.lung_staging.stage_genes import NORMAL
 
 
 def halve(
     X: pd.DataFrame, y: pd.Series, stop: int, seed: int
 ) -> Iterator[tuple[pd.Series, Forest]]:
     """Each round's importances and forest, dropping the weaker half until `stop` are left."""
-    values, kept = X.to_numpy(), np.arange(X.shape[1])
+    values = X.to_numpy(np.float32).T
+    kept = np.arange(X.shape[1])
     while True:
-        forest = Forest(random_state=seed).fit(values[:, kept], y.to_numpy())
-        yield pd.Series(forest.feature_importances_, X.columns[kept], name="importance"), forest
+        forest = Forest(random_state=seed).fit(values[kept].T, y.to_numpy(str))
+        importance = forest.feature_importances_
+        yield pd.Series(importance, X.columns[kept], name="importance"), forest
         if len(kept) <= stop:
             return
-        kept = kept[
-            np.argsort(-forest.feature_importances_, kind="stable")[: max(len(kept) // 2, stop)]
-        ]
+        kept = kept[np.argsort(-importance, kind="stable")[: max(len(kept) // 2, stop)]]
 
 
 def candidates(
@@ -42,6 +43,30 @@ def candidates(
     return pd.concat(best, axis=1)
 
 
+def elimination_curve(
+    edges: EdgeFeatures,
+    X: pd.DataFrame,
+    y: pd.Series,
+    folds: Sequence[Fold],
+    seed: int = 0,
+    kinds: Sequence[str] = KINDS,
+) -> pd.DataFrame:
+    """Macro F1 by kind and number of features, with the elimination redone in each fold."""
+
+    def eliminate(known: pd.DataFrame, stages: pd.Series, new: pd.DataFrame) -> pd.DataFrame:
+        calls = {}
+        for kind in kinds:
+            for kept, forest in halve(
+                candidates(edges, known, stages, kind, seed), stages, 1, seed
+            ):
+                calls[kind, len(kept)] = forest.predict(edges.transform(new, kept.index).to_numpy())
+        return pd.DataFrame(calls, new.index)
+
+    calls = pd.concat(over_folds(eliminate, X.loc[y.index], y, folds, "elimination"))
+    scores = calls.apply(lambda column: f1(y[column.index], column))
+    return scores.unstack(0)[list(kinds)].rename_axis("features")
+
+
 class TopFeatures(TransformerMixin, BaseEstimator):
     """The `top` features of each kind for telling stages apart, best first within a kind.
 
@@ -49,17 +74,18 @@ class TopFeatures(TransformerMixin, BaseEstimator):
     """
 
     def __init__(self, edges: EdgeFeatures, top: int = 20, random_state: int = 0) -> None:
-        self.edges, self.top, self.random_state = edges, top, random_state
+        self.edges = edges
+        self.top = top
+        self.random_state = random_state
 
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
         self.edges_ = clone(self.edges).fit(X, y)
-        X, y, seed, best = X[y != NORMAL], y[y != NORMAL], self.random_state, []
+        stages = y[y != NORMAL]
+        best = []
         for kind in KINDS:
-            for importance, _ in halve(
-                candidates(self.edges_, X, y, kind, seed), y, self.top, seed
-            ):
-                last = importance
-            best.append(last.sort_values(ascending=False, kind="stable"))
+            values = candidates(self.edges_, X[y != NORMAL], stages, kind, self.random_state)
+            *_, (importance, _) = halve(values, stages, self.top, self.random_state)
+            best.append(importance.sort_values(ascending=False, kind="stable"))
         self.importance_ = pd.concat(best)
         return self
 

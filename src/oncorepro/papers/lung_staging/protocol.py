@@ -1,153 +1,115 @@
-"""Stage from node and edge features: the search over combinations, and the whole pipeline."""
+"""The whole pipeline: on many splits, on shuffled stages, and inside the folds."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from oncorepro.audit.metrics import f1
-from oncorepro.audit.resampling import Fold, patient_folds
-from oncorepro.cohort import Cohort
-from oncorepro.errors import InputError
-from oncorepro.methods.edges import KINDS, EdgeFeatures, genes_of
-from oncorepro.methods.trees import Forest
-from oncorepro.papers.lung_staging.elimination import candidates, halve
-from oncorepro.papers.lung_staging.stage_genes import NORMAL
+from oncorepro.audit.controls import shuffles
+from oncorepro.audit.held_out import HeldOut
+from oncorepro.audit.resampling import stack_folds
+from oncorepro.folds import Fold, over_folds
+from oncorepro.methods.edges import KINDS, NORMAL, EdgeFeatures, genes_of
+from oncorepro.papers.lung_staging.combination import Combination
+from oncorepro.papers.lung_staging.study import STAGE, Study
 from oncorepro.parallel import pmap
+from oncorepro.run.notebook import Run
 
-AVERAGES = ("macro", "weighted", "micro")
-
-
-def stage_labels(cohort: Cohort) -> pd.Series:
-    """Each sample's stage, or "normal". Tumours with no stage are left out."""
-    normal = cohort.samples.reindex(columns=["group"])["group"] == NORMAL
-    labels = cohort.samples["stage"].astype(object).mask(normal, NORMAL).dropna()
-    if labels[labels != NORMAL].nunique() < 2:
-        raise InputError(f"{cohort.name} needs tumours of at least two stages.")
-    return labels
+SERIES = {"all four kinds": KINDS, "genes alone": ("gene",)}
+SUPPLIED = "supplied features"
 
 
-def averages(predictions: pd.DataFrame) -> pd.Series:
-    """F1 of `predicted` against `y`, by each of the three usual averages."""
-    return pd.Series(
-        {name: f1(predictions["y"], predictions["predicted"], name) for name in AVERAGES}
-    )
+class Trial(NamedTuple):
+    """One run of the protocol: its candidate genes, its search, and the F1 of each feature set."""
+
+    genes: pd.DataFrame
+    search: Combination
+    scores: dict[str, pd.Series]
 
 
-def forest_predictions(
-    X: pd.DataFrame, y: pd.Series, folds: list[Fold], seed: int = 0
-) -> pd.DataFrame:
-    """A forest's held-out predictions from fixed features. Repeated folds repeat the samples."""
-    values, (codes, stages) = X.loc[y.index].to_numpy(), pd.factorize(y, sort=True)
-    forest = Forest(random_state=seed)
-    calls = [forest.fit(values[train], codes[train]).predict(values[test]) for train, test in folds]
-    truth = y.iloc[np.concatenate([test for _, test in folds])]
-    return pd.DataFrame({"y": truth, "predicted": stages[np.concatenate(calls)]})
+class Trials(NamedTuple):
+    """The protocol on each split of the true stages, and on each shuffle of them."""
+
+    true: list[Trial]
+    shuffled: list[Trial]
 
 
-def elimination_curve(
-    edges: EdgeFeatures, X: pd.DataFrame, y: pd.Series, folds: list[Fold], seed: int = 0
-) -> pd.DataFrame:
-    """Macro F1 by kind and number of features, with the elimination redone in each fold."""
-
-    def run(job: tuple[str, Fold]) -> pd.DataFrame:
-        kind, (train, test) = job
-        values = candidates(edges, X.iloc[train], y.iloc[train], kind, seed)
-        new, rounds = edges.transform(X.iloc[test], values.columns), []
-        for kept, forest in halve(values, y.iloc[train], 1, seed):
-            calls = {
-                "y": y.iloc[test],
-                "predicted": forest.predict(new[kept.index].to_numpy()),
-            }
-            rounds.append(pd.DataFrame(calls).assign(kind=kind, features=len(kept)))
-        return pd.concat(rounds)
-
-    calls = pd.concat(pmap(run, [(kind, fold) for kind in KINDS for fold in folds], "elimination"))
-    scores = calls.groupby(["features", "kind"])[["y", "predicted"]].apply(averages)
-    return scores["macro"].unstack()[list(KINDS)]
+def repeat(run: Run, method: Pipeline, study: Study) -> Trials:
+    """The protocol as we read it, with every choice made on all samples, run many times."""
+    method = clone(method).set_params(stagegenes__given=study.panel_genes)
+    given = (study.X, study.labels, study.panel_features, study.cohort.samples.get("batch"))
+    return run.shared(_repeat, method, *given, run.effort.splits, run.effort.shuffles())
 
 
-class Combination(ClassifierMixin, BaseEstimator):
-    """A forest on the best few features of each kind, with their numbers tuned by macro F1.
+def _repeat(
+    method: Pipeline,
+    X: pd.DataFrame,
+    labels: pd.Series,
+    supplied: pd.MultiIndex,
+    batches: pd.Series | None,
+    n_splits: int,
+    n_shuffles: int,
+) -> Trials:
+    seed = method[-1].random_state
+    stages = labels[labels != NORMAL]
+    extra = {}
+    if len(supplied):
+        genes = clone(method[0]).set_params(given=genes_of(supplied)).fit_transform(X, labels)
+        extra[SUPPLIED] = EdgeFeatures().fit(genes, labels).transform(genes, supplied)
 
-    It starts with the best feature of each of `kinds`, and adds the next of whichever kind helps
-    most, up to `most` in all. `path_` has each step; `predictions_` are the cross-validated ones
-    of the best step, and so flatter it. Samples whose `y` is "normal" are passed over.
+    def select(y: pd.Series) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:
+        y = y.reindex(labels.index, fill_value=NORMAL)
+        genes = clone(method[0]).fit_transform(X, y)
+        return genes, clone(method[1]).fit_transform(genes, y), y
+
+    search = method[-1]
+
+    def trial(genes: pd.DataFrame, features: pd.DataFrame, y: pd.Series, seed: int) -> Trial:
+        found = clone(search).set_params(random_state=seed).fit(features, y)
+        sets = {kind: features[kind] for kind in KINDS} | {"combination": features[found.features_]}
+        return Trial(genes, found, {name: found.f1(each) for name, each in (sets | extra).items()})
+
+    chosen = select(stages)
+    true = pmap(lambda k: trial(*chosen, seed + k), range(n_splits), "splits")
+    mixed = shuffles(stages, n_shuffles, seed, search.patients, batches)
+    return Trials(true, pmap(lambda y: trial(*select(y), seed), mixed, "shuffles"))
+
+
+def spread(trials: Sequence[Trial]) -> pd.DataFrame:
+    """F1 with a row for each trial, and a column for each set of features and average."""
+    return pd.DataFrame([pd.concat(trial.scores) for trial in trials])
+
+
+def searches(search: Combination, features: pd.DataFrame, y: pd.Series) -> dict[str, Combination]:
+    """The search fitted on all four kinds of feature, and on genes alone."""
+    return {
+        n: clone(search).set_params(kinds=kinds).fit(features, y) for n, kinds in SERIES.items()
+    }
+
+
+def inside_folds(
+    method: Pipeline, study: Study, folds: Sequence[Fold], **cv: Any
+) -> dict[str, HeldOut]:
+    """Every step refitted in each of the `folds` of `study.labels`, for both `SERIES`.
+
+    Normals are dealt with their patients and train with them, but only tumours are scored.
     """
 
-    def __init__(
-        self,
-        patients: pd.Series | None = None,
-        kinds: Sequence[str] = KINDS,
-        most: int = 20,
-        folds: int = 10,
-        repeats: int = 1,
-        random_state: int = 0,
-    ) -> None:
-        self.patients, self.kinds, self.most = patients, kinds, most
-        self.folds, self.repeats, self.random_state = folds, repeats, random_state
+    def work(X: pd.DataFrame, y: pd.Series, new: pd.DataFrame) -> dict[str, Any]:
+        steps = clone(method[:-1])
+        fitted = searches(method[-1], steps.fit_transform(X, y), y)
+        features = steps.transform(new)
+        return {name: (STAGE.predict(each, features), each) for name, each in fitted.items()}
 
-    def splits(self, y: pd.Series) -> list[Fold]:
-        """The folds of every repeat."""
-        seeds = range(self.random_state, self.random_state + self.repeats)
-        return [
-            fold for seed in seeds for fold in patient_folds(y, self.patients, self.folds, seed)
-        ]
-
-    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
-        X, y = X[y != NORMAL], y[y != NORMAL]
-        folds, kinds = self.splits(y), X.columns.get_level_values("kind")
-        queues = {kind: np.flatnonzero(kinds == kind) for kind in self.kinds}
-
-        def trial(counts: dict[str, int]) -> dict[str, Any]:
-            chosen = X.iloc[:, np.concatenate([queues[kind][:n] for kind, n in counts.items()])]
-            calls = forest_predictions(chosen, y, folds, self.random_state)
-            return {"counts": counts, "features": chosen.columns, "calls": calls, **averages(calls)}
-
-        steps = [trial(dict.fromkeys(self.kinds, 1))]
-        while len(steps[-1]["features"]) < min(self.most, sum(map(len, queues.values()))):
-            now = steps[-1]["counts"]
-            options = [now | {kind: n + 1} for kind, n in now.items() if n < len(queues[kind])]
-            steps.append(max(pmap(trial, options), key=lambda step: step["macro"]))
-        rows = [step["counts"] | {name: step[name] for name in AVERAGES} for step in steps]
-        sizes = pd.Index([len(step["features"]) for step in steps], name="features")
-        self.path_ = pd.DataFrame(rows, sizes)
-        best = max(steps, key=lambda step: step["macro"])
-        self.features_, self.predictions_ = best["features"], best["calls"]
-        self.forest_ = Forest(random_state=self.random_state).fit(X[self.features_].to_numpy(), y)
-        self.classes_ = self.forest_.classes_
-        return self
-
-    def predict(self, X: pd.DataFrame) -> np.ndarray:
-        return self.forest_.predict(X[self.features_].to_numpy())
-
-
-def fitted(estimator: Any, X: pd.DataFrame, y: pd.Series) -> Any:
-    """A fitted copy of an estimator, as a plain function that `Run.shared` can remember."""
-    return clone(estimator).fit(X, y)
-
-
-class HeldOut(NamedTuple):
-    """One fold's predictions from all kinds and from genes alone, its normals and its genes."""
-
-    calls: pd.DataFrame
-    gene_calls: pd.DataFrame
-    normals: pd.Index
-    genes: list[str]
-
-
-def held_out(method: Pipeline, X: pd.DataFrame, y: pd.Series, fold: Fold) -> HeldOut:
-    """Fit every step of `method` on the fold's training samples, and stage its other tumours."""
-    train, test = y.iloc[fold[0]], y.iloc[fold[1]].loc[lambda labels: labels != NORMAL]
-    steps = clone(method[:-1])
-    known, new = steps.fit_transform(X.loc[train.index], train), steps.transform(X.loc[test.index])
-    searches = [clone(method[-1]), clone(method[-1]).set_params(kinds=["gene"])]
-    calls, gene_calls = (
-        test.to_frame("y").assign(predicted=each.fit(known, train).predict(new))
-        for each in searches
-    )
-    normals = steps[-1].edges_.reference_.index
-    return HeldOut(calls, gene_calls, normals, genes_of(searches[0].features_))
+    results = over_folds(work, study.X, study.labels, folds)
+    found = {}
+    for name in SERIES:
+        calls, models = zip(*(result[name] for result in results), strict=True)
+        table = stack_folds(study.labels, folds, calls)
+        tumours = table[table["y"] != NORMAL]
+        found[name] = HeldOut(
+            STAGE, study.stages, tumours, folds, study.cohort.patients, models, **cv
+        )
+    return found

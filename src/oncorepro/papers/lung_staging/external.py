@@ -1,0 +1,94 @@
+"""Other cohorts: the paper's model on four stages, and a plain one on early against late."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+
+from oncorepro.audit.external import Transfer
+from oncorepro.audit.held_out import HeldOut
+from oncorepro.cohort import Cohort
+from oncorepro.errors import some
+from oncorepro.methods.edges import EdgeFeatures, genes_of
+from oncorepro.methods.trees import Forest
+from oncorepro.outcomes import Classes
+from oncorepro.papers.lung_staging.study import STAGE
+from oncorepro.plots.audit import ladder
+from oncorepro.plots.theme import GREY
+from oncorepro.run.notebook import Run
+
+LATE = Classes("extent", ("early", "late"))
+EXTENT = {"I": "early", "II": "early", "III": "late", "IV": "late"}
+
+
+def with_extent(cohort: Cohort) -> Cohort:
+    """The cohort with the column that `LATE` reads."""
+    return replace(
+        cohort, samples=cohort.samples.assign(extent=cohort.samples["stage"].map(EXTENT))
+    )
+
+
+def four_stages(run: Run, edges: EdgeFeatures, features: pd.MultiIndex) -> None:
+    """Show the macro F1 of fixed features on each validation cohort that has their genes."""
+    genes = genes_of(features)
+    forest = Forest(random_state=run.cv["seed"])
+    found = {}
+    rows = {}
+    for cohort in run.validation:
+        transfer = Transfer(run.training[0], cohort, STAGE)
+        if absent := [gene for gene in genes if gene not in transfer.genes]:
+            run.skip(f"four stages on {cohort.name}", f"Values are missing for {some(absent)}.")
+            continue
+        forest.fit(edges.transform(transfer.known, features).to_numpy(), transfer.training_y)
+        result = found[cohort.name] = transfer.score(
+            lambda X: forest.predict(edges.transform(X, features).to_numpy()), genes, **run.cv
+        )
+        chance = STAGE.chance(result.y, result.table)
+        rows[cohort.name] = {"mode": result.mode, **result.estimate._asdict(), "chance": chance}
+    if not found:
+        run.skip("external", "No validation cohort has stages and all the chosen genes.")
+        return
+    run.metric("external", found)
+    run.headline(external={name: result.value for name, result in found.items()})
+    table = pd.DataFrame.from_dict(rows, "index").rename(columns={"value": "macro F1"})
+    run.table("external", table.rename_axis("cohort"), "The chosen features on other cohorts.")
+
+
+def show_early_late(run: Run, model: Any, own: HeldOut) -> None:
+    """`model` in its `own` folds, and refitted for each validation cohort on the shared genes."""
+    run.metric("early_late_auc", own.estimate)
+    name = f"{run.discovery[0].name}, held out"
+    rows = [{"name": name, "series": "chosen genes", **own.estimate._asdict()}]
+    sentences = [f"For early against late stage, a plain model has a held-out AUC of {own}."]
+    for cohort in run.validation:
+        transfer = Transfer(with_extent(run.training[0]), with_extent(cohort), LATE)
+        if (
+            min(LATE.size(transfer.y), LATE.size(transfer.training_y)) < 2
+            or len(transfer.genes) < 2
+        ):
+            reason = "It takes two early and two late tumours, and shared genes."
+            run.skip(f"early against late on {cohort.name}", reason)
+            continue
+        fitted = clone(model).fit(transfer.known[transfer.genes], transfer.training_y)
+        genes = fitted[:-1].get_feature_names_out()
+        forest = clone(model[-1]).fit(transfer.known[genes], transfer.training_y)
+        result = transfer.score(forest, genes, **run.cv)
+        panels = (len(genes), run.effort.panels, run.cv["seed"])
+        control = transfer.random_genes(result, model[-1], *panels)
+        run.metric(f"early_late_auc on {cohort.name}", {**result.summary(), "random": control})
+        name = f"{cohort.name}, {result.mode}"
+        rows.append({"name": name, "series": "chosen genes", **result.estimate._asdict()})
+        rows.append({"name": name, "series": "random genes", **control.estimate._asdict()})
+        sentences.append(
+            f"On {cohort.name} it has {result}; random genes have {control.median:.2f} "
+            f"(p = {control.p:.2g})."
+        )
+    table = pd.DataFrame(rows).set_index("name")
+    ladder(table, "AUC", {"chance": 0.5}, colors={"random genes": GREY})
+    run.figure(
+        "early-late",
+        "The AUC for late against early stage, with its 95% interval. Grey is the median and the "
+        "middle 95% of random panels of the same size.",
+    )
+    run.finding(" ".join(sentences))
