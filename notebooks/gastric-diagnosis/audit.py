@@ -161,8 +161,14 @@ if study.offers_choice:
 # %%
 svm = grid.only_svm().set_params(patients=patients).fit(tested.X, study.y)
 external = [transfer.score(svm, tested.genes, **run.cv) for transfer in tested.reached]
-together = audit.show_external(run, tested, svm, external)
-audit.conclude(run, tested, models["SVM"], external, together)
+fitted = {"SVM": svm, "Logistic": logistic().fit(tested.X, study.y)}
+together = audit.show_external(run, tested, external, fitted)
+audit.conclude(run, tested, models, external, together)
+
+# %% [markdown]
+# Read the SVM beside the logistic model. A radial SVM is tuned to call samples, not to rank them:
+# its score can turn back between the two groups, or far from both. So where it falls behind on the
+# same genes, the shortfall belongs to the model and to our grid, and not to the genes.
 
 # %% [markdown]
 # ## Each leak alone

@@ -194,7 +194,7 @@ claims:
     evidence: splits
     unlock: Stomach cohorts that measure the three genes
   - id: test-auc
-    statement: The SVM has a test AUC of 0.93.
+    statement: An SVM on the three genes tells tumour from normal with a test AUC of 0.93.
     section: "Abstract"
     published: 0.93
     tolerance: performance
@@ -233,7 +233,7 @@ claims:
   - id: test-mcc-f1
     statement: The SVM has a test MCC of 0.784 and an F1 of 0.89.
     section: "3.4"
-    published: {mcc: 0.784, macro_f1: 0.89}
+    published: {MCC: 0.784, F1: 0.89}
     tolerance: performance
     cohorts: *five
     any_genes: true
@@ -294,7 +294,7 @@ claims:
     evidence: splits
     unlock: Stomach cohorts that measure the three genes
   - id: external-holds
-    statement: The SVM on the three genes tells tumour from normal in an independent cohort.
+    statement: That SVM also tells tumour from normal in an independent cohort.
     section: "4"
     published: true
     tolerance: statement
@@ -304,7 +304,7 @@ claims:
     evidence: splits-external
     unlock: The paper's external cohort, GSE33335
   - id: external-auc
-    statement: The SVM and the neural network have an external AUC of 0.99.
+    statement: The SVM and the neural network reach an AUC of 0.99 on the external cohort, GSE33335.
     section: "3.4"
     published: {SVM: 0.99, Neural network: 0.99}
     tolerance: performance
@@ -361,7 +361,7 @@ claims:
   - id: spreading-50
     statement: With half of the labels hidden, label spreading has an MCC of 0.649 and an F1 of 0.824.
     section: "3.5"
-    published: {mcc: 0.649, macro_f1: 0.824}
+    published: {MCC: 0.649, F1: 0.824}
     tolerance: performance
     cohorts: *five
     any_genes: true
@@ -370,7 +370,7 @@ claims:
   - id: spreading-90
     statement: With 90% of the labels hidden, it has an MCC of 0.635 and an F1 of 0.816.
     section: "3.5"
-    published: {mcc: 0.635, macro_f1: 0.816}
+    published: {MCC: 0.635, F1: 0.816}
     tolerance: performance
     cohorts: *five
     any_genes: true
@@ -379,7 +379,7 @@ claims:
   - id: spreading-auc
     statement: With 90% of the labels hidden, it has an AUC of 0.906 on the hidden samples.
     section: "4"
-    published: {auc: 0.906}
+    published: {AUC: 0.906}
     tolerance: performance
     cohorts: *five
     any_genes: true
@@ -388,16 +388,16 @@ claims:
   - id: external-spreading
     statement: With 90% of the labels hidden, it has an external MCC of 0.845 and an F1 of 0.919.
     section: "3.5"
-    published: {mcc: 0.845, macro_f1: 0.919}
+    published: {MCC: 0.845, F1: 0.919}
     tolerance: performance
     cohorts: *six
     any_genes: true
     evidence: spreading
     unlock: The paper's external cohort, GSE33335
   - id: external-spreading-auc
-    statement: With 90% of the labels hidden, it has an external AUC of 0.986.
+    statement: With 90% of the labels hidden, label spreading reaches an AUC of 0.986 on GSE33335.
     section: "4"
-    published: {auc: 0.986}
+    published: {AUC: 0.986}
     tolerance: performance
     cohorts: *six
     any_genes: true

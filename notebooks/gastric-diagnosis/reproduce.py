@@ -20,12 +20,11 @@
 # chosen before any sample is held out. The [audit](audit.ipynb) measures what that order is worth.
 
 # %% tags=["hide-input"]
-import pandas as pd
 from sklearn.base import clone
 
 from oncorepro.methods.hubs import HubGenes
 from oncorepro.papers.gastric_diagnosis import claims, elsewhere, protocol, show
-from oncorepro.papers.gastric_diagnosis.grid import GRIDS, ModelGrid
+from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
 from oncorepro.papers.gastric_diagnosis.hub_panel import (
     HubPanel,
     final_panel,
@@ -42,7 +41,6 @@ from oncorepro.papers.gastric_diagnosis.study import (
 )
 from oncorepro.parallel import pmap
 from oncorepro.plots.wgcna import plot_gene_tree, plot_sample_tree, plot_soft_threshold
-from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -224,8 +222,7 @@ elsewhere.in_target_sets(run, genes)
 # not list its grids, so these are ours.
 
 # %% tags=["hide-input"]
-grids = pd.Series(GRIDS, name="settings").map(words).rename_axis("model")
-run.table("grids", grids, "The settings that are tried for each model.", on=[])
+show.grids(run)
 
 # %% [markdown]
 # The tuned models then score the test set and each validation cohort. Such a cohort comes from

@@ -134,13 +134,13 @@ def show_random(run: Run, control: Control, size: int) -> None:
 
 
 def show_external(
-    run: Run, panel: Panel, svm: ModelGrid, results: Sequence[Validation]
-) -> Estimate | None:
-    """Both modes of each validation cohort. Gives the AUC of all of them together."""
+    run: Run, panel: Panel, results: Sequence[Validation], models: dict[str, Any]
+) -> dict[str, Estimate]:
+    """The SVM's `results` in both modes. Gives each model's AUC on all those cohorts together."""
     outside = panel.outside()
     if outside is None:
         run.skip("external", "No validation cohort measures the panel.")
-        return None
+        return {}
     rows: dict[str, dict[str, Any]] = {}
     for each in results:
         run.metric(f"SVM AUC, {each.name}", each)
@@ -149,47 +149,61 @@ def show_external(
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("cohort")
     run.table("external", table, "The SVM on cohorts that it never saw.", on=panel.cohorts)
     run.headline(external={each.name: each.value for each in results})
-    scores = svm.scores(outside.expression)["SVM"]
+
+    y = TUMOUR.y(outside)
     draws = run.effort.bootstraps
-    together = estimate(TUMOUR, TUMOUR.y(outside), scores, outside.patients, draws, svm.seed)
+    together = {}
+    for name, model in models.items():
+        scores = TUMOUR.predict(model, outside.expression)
+        together[name] = estimate(TUMOUR, y, scores, outside.patients, draws, run.cv["seed"])
     run.metric("external_together", together)
     parts = [f"{each.estimate} on {each.name} ({each.mode})" for each in results]
-    run.finding(f"In other cohorts the SVM has an AUC of {words(parts)}.{caveat(panel.cohorts)}")
+    run.finding(
+        f"In other cohorts the SVM has an AUC of {words(parts)}. On those {len(y)} samples, "
+        f"logistic regression has {together['Logistic']}.{caveat(panel.cohorts)}"
+    )
     return together
 
 
 def conclude(
-    run: Run, panel: Panel, svm: HeldOut, results: Sequence[Validation], together: Estimate | None
+    run: Run,
+    panel: Panel,
+    models: dict[str, HeldOut],
+    results: Sequence[Validation],
+    together: dict[str, Estimate],
 ) -> None:
     """The figure that opens the chapter, and the conclusion."""
-    study = panel.study
-    rows = [("Held-out patients of the training cohorts", study.name, *svm.estimate)]
-    for each in results:
-        rows.append(("Independent cohorts", f"{each.name}, {each.mode}", *each.estimate))
+    svm = models["SVM"].estimate
     samples = sum(len(each.y) for each in results)
-    if together and len(results) > 1:
-        rows.append(("Independent cohorts", f"All {samples} samples", *together))
-    table = pd.DataFrame(rows, columns=["section", "row", *Estimate._fields]).set_index("row")
-    table = table.rename(lambda name: name.replace(" + ", " +\n"))
+    inside = "Held-out patients of the training cohorts"
+    rows = [(inside, "SVM", *svm), (inside, "Logistic", *models["Logistic"].estimate)]
+    for name, area in together.items():
+        rows.append((f"{samples} independent samples", name, *area))
+    if len(results) > 1:
+        rows += [("The SVM, by cohort", f"{r.name}, {r.mode}", *r.estimate) for r in results]
     marks = {"chance": 0.5}
     if is_papers(panel):
         marks["paper, test set"] = run.published("test-auc")
         marks[f"paper, {EXTERNAL}"] = run.published("external-auc")["SVM"]
-    ladder(table, INTERVAL, marks)
-    caption = f"How well an SVM on {words(panel.genes)} tells tumour from normal tissue."
+    table = pd.DataFrame(rows, columns=["section", "row", *Estimate._fields])
+    ladder(table.set_index("row"), INTERVAL, marks)
+    caption = f"How well {words(panel.genes)} tell tumour from normal tissue."
     run.figure("verdict", caption + caveat(panel.cohorts), lead=True, on=panel.cohorts)
 
-    tells = "tell" if svm.estimate.low > 0.5 else "do not clearly tell"
-    if study.offers_choice:
-        text = f"Genes chosen by the paper's method {tells} tumour from normal tissue: the AUC is "
-        text += f"{svm.value:.2f} with every step inside the folds"
+    tells = "tell" if svm.low > 0.5 else "do not clearly tell"
+    if panel.study.offers_choice:
+        genes = "Genes chosen by the paper's method"
+        where = "with every step inside the folds"
     else:
-        text = f"The panel's genes {tells} tumour from normal tissue: the AUC is {svm.value:.2f} "
-        text += f"on held-out patients{_had_a_part(run, panel)}"
+        genes = words(panel.genes) if 1 < len(panel.genes) < 7 else "The panel's genes"
+        where = f"on held-out patients{_had_a_part(run, panel)}"
+    text = (
+        f"{genes} {tells} tumour from normal tissue: an SVM has an AUC of {svm.value:.2f} {where}"
+    )
     if together:
-        rescaled = any(each.mode == "cohort-adapted" for each in results)
-        text += f", and {together.value:.2f} ({together.low:.2f} to {together.high:.2f}) on "
-        text += f"{samples} independent samples{', after rescaling' if rescaled else ''}"
+        rescaled = " after rescaling" if any(r.mode != "frozen" for r in results) else ""
+        text += f", and {together['SVM'].value:.2f} on {samples} independent samples{rescaled} "
+        text += f"(logistic regression has {together['Logistic'].value:.2f} there)"
     text += "."
     if is_papers(panel):
         own = [each.cohort.name for each in panel.reached if each.cohort.accession == EXTERNAL]
@@ -261,7 +275,8 @@ def smote_readings(grid: ModelGrid, X: pd.DataFrame, y: pd.Series) -> pd.Series:
 def leave_cohorts_out(study: Study, genes: HubPanel | list[str], **cv: Any) -> list[Validation]:
     """Each cohort, scored by an untuned SVM whose every step was fitted on the others."""
 
-    def without(cohort: Any) -> Validation:
+    def without(k: int) -> Validation:
+        cohort = study.sources[k]
         rest = correct([each for each in study.sources if each is not cohort], smallest=2)
         chosen = genes
         if isinstance(genes, HubPanel):
@@ -272,7 +287,7 @@ def leave_cohorts_out(study: Study, genes: HubPanel | list[str], **cv: Any) -> l
 
     if len(study.sources) < 2:
         return []
-    return pmap(lambda k: without(study.sources[k]), range(len(study.sources)), "cohorts")
+    return pmap(without, range(len(study.sources)), "cohorts")
 
 
 def show_left_out(run: Run, left_out: dict[str, list[Validation]]) -> None:

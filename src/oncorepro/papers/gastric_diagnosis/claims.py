@@ -22,6 +22,7 @@ from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
 OTHER_ORGAN = "The titles of these cohorts do not say that they are of the stomach."
+NAMES = {"mcc": "MCC", "macro_f1": "F1", "auc": "AUC"}
 OUR_GRIDS = "The grids are ours, as the text has none."
 OUR_CUT = "Outliers are cut by our rule, not at the paper's height."
 
@@ -124,7 +125,7 @@ def on_models(
     run: Run, panel: Panel, splits: Sequence[pd.DataFrame], noise: Sequence[pd.DataFrame]
 ) -> None:
     """The claims about the six classifiers, from `protocol.trials` on true and shuffled labels."""
-    if _is_judged(run, panel, ("tuning", "test", "external")):
+    if _is_judged(run, panel, ("splits", "splits-external")):
         typical = _of_trial(pd.concat(splits).groupby(["set", "model"]).median())
         each = [_of_trial(table) for table in splits]
         _judge_all(run, panel, typical, each, [_of_trial(table) for table in noise])
@@ -138,15 +139,11 @@ def on_spreading(
         _judge_all(run, panel, _of_spreading(repeats), [], [_of_spreading(t) for t in noise])
 
 
-def _is_judged(run: Run, panel: Panel, kinds: tuple[str, ...]) -> bool:
-    """Mark the claims of these kinds as out of reach, until `_judge_all` says otherwise."""
+def _is_judged(run: Run, panel: Panel, evidence: tuple[str, ...]) -> bool:
+    """Mark the claims with this evidence as out of reach, until `_judge_all` says otherwise."""
     reason = "It needs the paper's three genes in cohorts of the stomach, which this run lacks."
     for claim in run.chapter.paper["claims"]:
-        if claim["id"].removeprefix("external-").startswith("spreading"):
-            kind = "spreading"
-        else:
-            kind = claim["id"].split("-")[0]
-        if kind in kinds:
+        if claim.get("evidence") in evidence:
             run.untestable(claim["id"], reason)
     return is_papers(panel)
 
@@ -184,22 +181,23 @@ def _leads(mcc: pd.Series, *models: str) -> bool:
 
 
 def _of_trial(table: pd.DataFrame) -> dict[str, Any]:
+    table = table.rename(columns=NAMES)
     test = table.loc["test"]
-    tuning = table.loc["tuning"]["mcc"]
-    others = test.drop("Decision tree")["auc"]
+    tuning = table.loc["tuning"]["MCC"]
+    others = test.drop("Decision tree")["AUC"]
     seen = {
         "tuning-mcc": tuning["SVM"],
         "tuning-best": _leads(tuning, "SVM"),
-        "test-auc": test.loc["SVM", "auc"],
+        "test-auc": test.loc["SVM", "AUC"],
         "test-accuracy": test.loc["SVM", "accuracy"],
         "test-sensitivity": test.loc["SVM", "sensitivity"],
         "test-specificity": test.loc["SVM", "specificity"],
-        "test-mcc-f1": test.loc["SVM", ["mcc", "macro_f1"]].to_dict(),
-        "test-best": _leads(test["mcc"], "SVM"),
+        "test-mcc-f1": test.loc["SVM", ["MCC", "F1"]].to_dict(),
+        "test-best": _leads(test["MCC"], "SVM"),
         "test-forest": test.loc["Random forest", ["accuracy", "specificity"]].to_dict(),
         "test-knn": test.loc["KNN", "sensitivity"],
         "test-network": test.loc["Neural network", "specificity"],
-        "test-tree": test.loc["Decision tree", "auc"],
+        "test-tree": test.loc["Decision tree", "AUC"],
         "test-others": {"lowest": others.min(), "highest": others.max()},
     }
     if "external" not in table.index:
@@ -208,23 +206,23 @@ def _of_trial(table: pd.DataFrame) -> dict[str, Any]:
     pair = external.loc[["SVM", "Neural network"]]
     return seen | {
         "external-holds": bool(external.loc["SVM", "svm_low"] > 0.5),
-        "external-auc": pair["auc"].to_dict(),
+        "external-auc": pair["AUC"].to_dict(),
         "external-specificity": external["specificity"].min(),
         "external-sensitivity": pair["sensitivity"].to_dict(),
-        "external-mcc": pair["mcc"].to_dict(),
-        "external-f1": pair["macro_f1"].to_dict(),
-        "external-best": _leads(external["mcc"], "SVM", "Neural network"),
+        "external-mcc": pair["MCC"].to_dict(),
+        "external-f1": pair["F1"].to_dict(),
+        "external-best": _leads(external["MCC"], "SVM", "Neural network"),
     }
 
 
 def _of_spreading(repeats: pd.DataFrame) -> dict[str, Any]:
-    means = repeats.groupby(["set", "share"]).mean()
+    means = repeats.groupby(["set", "share"]).mean().rename(columns=NAMES)
     wanted = {
-        "spreading-50": ("hidden", 0.5, ["mcc", "macro_f1"]),
-        "spreading-90": ("hidden", 0.9, ["mcc", "macro_f1"]),
-        "spreading-auc": ("hidden", 0.9, ["auc"]),
-        "external-spreading": ("external", 0.9, ["mcc", "macro_f1"]),
-        "external-spreading-auc": ("external", 0.9, ["auc"]),
+        "spreading-50": ("hidden", 0.5, ["MCC", "F1"]),
+        "spreading-90": ("hidden", 0.9, ["MCC", "F1"]),
+        "spreading-auc": ("hidden", 0.9, ["AUC"]),
+        "external-spreading": ("external", 0.9, ["MCC", "F1"]),
+        "external-spreading-auc": ("external", 0.9, ["AUC"]),
     }
     seen = {}
     for name, (part, share, columns) in wanted.items():

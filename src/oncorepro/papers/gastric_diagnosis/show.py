@@ -12,7 +12,7 @@ from oncorepro.methods.classification import majority_accuracy
 from oncorepro.methods.hubs import HubGenes
 from oncorepro.methods.plsda import principal_components
 from oncorepro.methods.wgcna import module_traits
-from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
+from oncorepro.papers.gastric_diagnosis.grid import GRIDS, ModelGrid
 from oncorepro.papers.gastric_diagnosis.protocol import metric_table, score_sets
 from oncorepro.papers.gastric_diagnosis.study import TUMOUR, Panel, Study, caveat, is_papers
 from oncorepro.plots.audit import null_distribution
@@ -34,11 +34,21 @@ METRICS = {
     "mcc": "MCC",
 }
 BATCH_COLORS = (GREEN, PURPLE, ORANGE, SKY, INK)  # Blue and vermilion are the groups'.
+SETTINGS = {"n_neighbors": "neighbours", "max_depth": "depth", "n_estimators": "trees"}
 COUNTS = {"tp": "Found", "fn": "Missed", "tn": "Cleared", "fp": "False\nalarm"}
 
 
 def _named(table: pd.DataFrame, names: dict[str, str] = METRICS) -> pd.DataFrame:
     return table[list(names)].rename(columns=names)
+
+
+def _settings(settings: dict[str, object]) -> str:
+    return words({SETTINGS.get(name, name): value for name, value in settings.items()})
+
+
+def grids(run: Run) -> None:
+    table = pd.Series(GRIDS, name="settings").map(_settings).rename_axis("model")
+    run.table("grids", table, "The settings that are tried for each model.", on=[])
 
 
 def correction(run: Run, discovery: Study, training: Study) -> None:
@@ -151,7 +161,7 @@ def models(run: Run, fits: dict[Panel, tuple[ModelGrid, pd.Index]]) -> None:
     """Each panel's tuned models, on its test set and on each validation cohort."""
     metrics = {}
     for panel, (tuned, test) in fits.items():
-        best = tuned.best_.assign(settings=tuned.best_["settings"].map(words))
+        best = tuned.best_.assign(settings=tuned.best_["settings"].map(_settings))
         best.columns = ["settings", "SMOTE's k", "mean MCC", "its standard deviation"]
         caption = f"The best setting of each model for the {panel.name} panel."
         run.table(f"tuning-{panel.name}", best, caption, on=panel.study.sources)

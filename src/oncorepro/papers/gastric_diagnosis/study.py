@@ -154,4 +154,4 @@ def caveat(cohorts: Sequence[Cohort]) -> str:
     names = [cohort.name for cohort in cohorts if "model-transcribed" in cohort.note]
     if not names:
         return ""
-    return f" The values of {words(names)} are model-transcribed from third parties' tables."
+    return f" The values of {words(names)} are model-transcribed."
