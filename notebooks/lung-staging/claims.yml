@@ -61,7 +61,7 @@ claims:
     cohorts: [TCGA-LUAD]
     evidence: averages
   - id: f1-combined
-    statement: The best combination of node and edge features tells the four stages apart with an F1 of 0.982.
+    statement: 11 node and edge features tell the four stages apart with an F1 of 0.982.
     section: "3.3"
     published: 0.982
     tolerance: performance

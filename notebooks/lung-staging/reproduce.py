@@ -223,8 +223,8 @@ pathways.show_ontology(run, chosen, tumours.columns)
 # Since the average is not known, each published F1 is held to whichever of our three is kindest to
 # the paper. A claim about the search is judged on the median of the splits, and a check that
 # shuffled stages often pass gives no verdict. The paper calls its combination *significantly*
-# better than the alternatives, and names no test. We take that to mean a lead larger than on every
-# shuffle.
+# better than the alternatives, and names no test. We take that to mean a lead larger than on 95%
+# of the shuffles.
 
 # %% tags=["hide-input"]
 claims.judge_counts(run, study, screen)

@@ -9,19 +9,20 @@ Indices are unsigned, which spares each of them a test for counting from the end
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
 from numba.extending import intrinsic
 from numpy.typing import ArrayLike
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 inlined = njit(cache=True, nogil=True, error_model="numpy", inline="always")
 # A helper allocates nothing, and so need not count references to the arrays that it is handed.
-helper = njit(error_model="numpy", forceinline=True, _nrt=False)
+helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 NARROW = 15  # Bits for the count of a class. Four such counts fit in an integer,
 WIDE = 21  # or three of these, for a larger sample.
 MOST_SAMPLES = 2**WIDE - 1
 LANES = 4  # Cuts are scored in whole vectors of this length.
-ONE = np.uint64(1)
+uint64: Any = np.uint64
+ONE = uint64(1)
 
 
 class Columns(NamedTuple):
@@ -93,10 +94,10 @@ def _count_bits(_: Any, word: Any) -> Any:
 @inlined
 def draw(state: np.uint64, below: int) -> tuple[np.uint64, int]:
     """The next state of a SplitMix64 generator, and a random integer under `below`."""
-    state += np.uint64(0x9E3779B97F4A7C15)
-    z = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state, int(np.int64(((z >> np.uint64(32)) * np.uint64(below)) >> np.uint64(32)))
+    state += uint64(0x9E3779B97F4A7C15)
+    z = (state ^ (state >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return state, int(np.int64(((z >> uint64(32)) * uint64(below)) >> uint64(32)))
 
 
 @helper
@@ -148,7 +149,7 @@ def _score(columns: Columns, f: int, m: int, min_leaf: int, work: Work, trial: i
     weight, packed, width, _, running, ordered, scores = work
     values = columns.values
     cuts = m - min_leaf
-    best = 0
+    best = np.int64(0)
     for group in range(uint64(len(packed))):
         counts = total = 0
         for i in range(uint64(m)):
@@ -217,7 +218,7 @@ def grow(
     values, _, rank, tied = columns
     rows = np.flatnonzero(weight).astype(np.uint32)
     pool = features.copy()
-    state = np.uint64(seed)
+    state = uint64(seed)
     room = 2 * len(rows) + 1
     feature = np.full(room, -1, np.int32)
     left = np.zeros(room, np.int32)

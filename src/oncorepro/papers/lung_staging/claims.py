@@ -13,7 +13,7 @@ from oncorepro.papers.lung_staging.protocol import SUPPLIED, Trial, Trials, spre
 from oncorepro.papers.lung_staging.stage_genes import StageGenes
 from oncorepro.papers.lung_staging.study import Study
 from oncorepro.parallel import pmap
-from oncorepro.report.claims import FIGURE_MARGIN, WHOLE
+from oncorepro.report.claims import ALPHA, FIGURE_MARGIN, WHOLE
 from oncorepro.run.notebook import Run
 
 RIVALS = ("ReliefF", "WGCNA")
@@ -26,9 +26,10 @@ def gain(trial: Trial, others: Sequence[str]) -> pd.Series:
 
 
 def beyond_noise(trials: Trials, others: Sequence[str], trial: Trial) -> bool:
-    """Whether, by some average, the combination leads, and by more than on every shuffle."""
+    """Whether, by some average, the combination leads, and by more than 95% of shuffles do."""
     noise = pd.DataFrame([gain(each, others) for each in trials.shuffled if each is not trial])
-    return bool((gain(trial, others) > noise.max().clip(lower=0)).any())
+    bar = noise.quantile(1 - ALPHA, interpolation="higher").clip(lower=0)
+    return bool((gain(trial, others) > bar).any())
 
 
 def best_f1(trial: Trial) -> float:

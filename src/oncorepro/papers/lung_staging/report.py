@@ -14,7 +14,7 @@ from oncorepro.papers.lung_staging.combination import AVERAGES, averages
 from oncorepro.papers.lung_staging.protocol import SERIES, Trial, Trials, spread
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.theme import GREEN, GREY, PURPLE, VERMILION
-from oncorepro.report.claims import agrees
+from oncorepro.report.claims import ALPHA, agrees
 from oncorepro.run.notebook import Run
 
 ALL = next(iter(SERIES))
@@ -92,6 +92,7 @@ def show_ladder(
         "ladder",
         "Macro F1 under each protocol. Lines are the range over splits or shuffles in the first "
         "two rows, a 95% interval in the third, and the middle 95% of random panels in the fourth. "
+        "In the first two, genes alone are the top genes with no search. "
         "The shaded block holds our own what-ifs, which the paper does not describe.",
         lead=True,
     )
@@ -119,10 +120,14 @@ def conclude(run: Run, trials: Trials, held_out: HeldOut, noise: Control, random
     run.metric("leak_free", averages(held_out.table["y"], held_out.table["predicted"]))
     run.metric("guessing", held_out.chance)
 
-    best = float(np.median([best_f1(trial) for trial in trials.true]))
-    reaches = "reaches" if agrees("performance", paper, best) else "does not reach"
-    gains = np.mean([beyond_noise(trials, KINDS, trial) for trial in trials.true]) > 0.5
-    combining = "gains more" if gains else "is not shown to gain more"
+    best = pd.Series([best_f1(trial) for trial in trials.true])
+    reached = best.map(lambda value: agrees("performance", paper, value))
+    reaches = (
+        "reaches" if reached.all() else "at times reaches" if reached.any() else "does not reach"
+    )
+    gains = np.mean([beyond_noise(trials, KINDS, trial) for trial in trials.true])
+    is_shown = gains > 0.5 and 1 / (1 + len(trials.shuffled)) <= ALPHA
+    combining = "gains more" if is_shown else "is not shown to gain more"
     right = accuracy(held_out.table["y"], held_out.table["predicted"])
     commonest = majority_accuracy(held_out.y)
     if low > held_out.chance and right > commonest:
@@ -130,7 +135,7 @@ def conclude(run: Run, trials: Trials, held_out: HeldOut, noise: Control, random
     else:
         worth = "shows a weak signal at most" if high < 0.5 else "is not shown to beat guessing"
     run.conclude(
-        f"Our reading of the method {reaches} the reported F1 of {paper}: it gives {best:.2f} by "
+        f"Our reading of the method {reaches} the reported F1 of {paper}: it gives {best.median():.2f} by "
         f"the kindest average, and combining genes with pairs {combining} than it does on "
         f"shuffled stages. Leak-free it {worth}, with {right:.0%} of tumours staged correctly "
         f"against {commonest:.0%} for always naming the commonest stage."
