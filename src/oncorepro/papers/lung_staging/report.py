@@ -135,8 +135,9 @@ def conclude(run: Run, trials: Trials, held_out: HeldOut, noise: Control, random
     else:
         worth = "shows a weak signal at most" if high < 0.5 else "is not shown to beat guessing"
     run.conclude(
-        f"Our reading of the method {reaches} the reported F1 of {paper}: it gives {best.median():.2f} by "
-        f"the kindest average, and combining genes with pairs {combining} than it does on "
-        f"shuffled stages. Leak-free it {worth}, with {right:.0%} of tumours staged correctly "
-        f"against {commonest:.0%} for always naming the commonest stage."
+        f"Our reading of the method {reaches} the reported F1 of {paper}: it gives "
+        f"{best.median():.2f} by the kindest average. Combining genes with pairs {combining} on "
+        f"the true stages than on shuffled ones. Leak-free the method {worth}: it stages "
+        f"{right:.0%} of tumours correctly, against {commonest:.0%} for always naming the "
+        "commonest stage."
     )
