@@ -1,11 +1,9 @@
 """limma's moderated t-test (Smyth, 2004) for two classes."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
+from edgepython import squeeze_var
 from numpy.typing import ArrayLike
-from pylimma import squeeze_var
 from scipy.special import stdtr
 
 from oncorepro.methods.contrast import class_mask, gene_table
@@ -32,8 +30,7 @@ def limma(values: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     """
     positive = class_mask(values, y)
     matrix = values.to_numpy(dtype=float)
-    with np.errstate(divide="ignore", invalid="ignore"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Zero sample variances")  # Constant genes get p = 1.
+    with np.errstate(divide="ignore", invalid="ignore"):
         (n0, n1), (sum0, sum1), squares = np.stack(
             [_moments(matrix[~positive]), _moments(matrix[positive])], axis=1
         )
