@@ -56,7 +56,7 @@ edge_threshold: float | None = None  # The overlap that makes an edge; by defaul
 fisher_splits = 5  # Folds of the Fisher ranking (2 to 10)
 fisher_top = 10  # Genes kept in each of those folds (at least 1)
 test_share = 0.2  # The share of samples held out (0.1 to 0.4)
-tuning_folds = 10  # Folds of the cross-validation that tunes the models (at least 2)
+tuning_folds = 10  # Folds that tune the models; at quick effort, up to 5 (at least 2)
 smote_k = 7  # SMOTE tries every number of neighbours up to this (at least 1)
 effort = ""  # quick, standard or paper; by default standard, or quick on simulated data.
 seed = 0  # The seed of every random step.
@@ -98,7 +98,8 @@ def selector(study):
 
 
 patients = study.cohort.patients
-grid = ModelGrid(smote_k=smote_k, folds=tuning_folds, repeats=run.effort.repeats(), seed=seed)
+inner = min(tuning_folds, 5) if run.effort.name == "quick" else tuning_folds
+grid = ModelGrid(smote_k=smote_k, folds=inner, repeats=run.effort.repeats(), seed=seed)
 pipeline = make_pipeline(
     ComBat(study.batches),
     selector(study) if study.offers_choice else "passthrough",

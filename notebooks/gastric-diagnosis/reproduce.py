@@ -64,7 +64,7 @@ min_log2fc = 1.0  # The fold change that the RNA-seq check asks for (at least 0)
 max_p = 0.01  # The p-value that the RNA-seq check asks for (0 to 1)
 tissue = "stomach"  # The tissue to look up in the Human Protein Atlas.
 test_share = 0.2  # The share of samples held out (0.1 to 0.4)
-tuning_folds = 10  # Folds of the cross-validation that tunes the models (at least 2)
+tuning_folds = 10  # Folds that tune the models; at quick effort, up to 5 (at least 2)
 smote_k = 7  # SMOTE tries every number of neighbours up to this (at least 1)
 unlabelled = [0.5, 0.6, 0.7, 0.8, 0.9]  # Shares hidden from label spreading (0.1 to 0.99)
 permutations = 100  # Random choices of the labelled samples, for each share (at least 2)
@@ -232,7 +232,8 @@ show.grids(run)
 # and the saved table has both.
 
 # %%
-grid = ModelGrid(smote_k=smote_k, folds=tuning_folds, repeats=run.effort.repeats(), seed=seed)
+inner = min(tuning_folds, 5) if run.effort.name == "quick" else tuning_folds
+grid = ModelGrid(smote_k=smote_k, folds=inner, repeats=run.effort.repeats(), seed=seed)
 judged = protocol.to_judge(panels)
 fits = {}
 for each in panels:
