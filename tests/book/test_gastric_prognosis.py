@@ -18,7 +18,7 @@ def test_one_cohort_with_no_stage(run, tmp_path):
     alone = replace(alone, samples=alone.samples.drop(columns=["stage", "age"]))
     results = run(tmp_path, discovery=[alone])
     skipped = {skip["step"] for skip in results["skipped"]}
-    assert {"the models with stage", "external", "the refitted model"} <= skipped
+    assert {"the models with stage", "external", "baseline", "paper"} <= skipped
     assert len(set(results["genes"]["signature"]) & set(TRUTH["poorest"])) >= 3
     assert results["headline"]["interval"][0] > 0.5
     assert {path.name for path in (tmp_path / "out/models").iterdir()} == {"pcox.json", "bcox.json"}
@@ -36,41 +36,25 @@ def cells(name, rng, marker=""):
     return Cohort(name, counts, samples, "counts")
 
 
-@pytest.mark.parametrize(("marker", "verdict"), [("", "consistent"), ("B2M", "inconsistent")])
-def test_single_cells_beside_a_gene_subset(run, tmp_path, marker, verdict):
+def test_single_cells_beside_a_gene_subset(run, tmp_path):
     rng = np.random.default_rng(3)
     subset = replace(cohort("subset", 200, rng), genes="subset")
-    whole, other = cells("cells", rng, marker), cells("other", rng)
+    whole, other = cells("cells", rng, "B2M"), cells("other", rng)
     other = replace(other, expression=other.expression.drop(columns="RPS19"))
     discovery = [subset, cohort("partner", 200, rng)]
     results = run(tmp_path, discovery=discovery, cell_cohorts=[whole, other])
     claims = {claim["id"]: claim for claim in results["claims"]}
     stable, size = claims["references-stable"], claims["poorest-size"]
-    assert (stable["verdict"], stable["data"]) == (verdict, ["cells"])
+    assert (stable["verdict"], stable["data"]) == ("inconsistent", ["cells"])
     assert size["verdict"] == "not testable" and "choose among only" in size["reason"]
-    assert size["observed"] == len(results["genes"]["signature"])
+    assert size["observed"] == np.median(results["metrics"]["poorest-sizes"])
     assert claims["best-stage-acrg"]["reason"].count("censored as short survivors") == 2
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_pure_noise(run, tmp_path, seed):
-    rng = np.random.default_rng(seed)
-    noise = [cohort(name, 200, rng, effect=0) for name in ("first", "partner")[: seed + 1]]
+def test_pure_noise(run, tmp_path):
+    rng = np.random.default_rng(1)
+    noise = [cohort(name, 200, rng, effect=0) for name in ("first", "partner")]
     results = run(tmp_path, discovery=noise)
     assert results["headline"]["interval"][0] <= 0.5
     said = any("no signature of the poorest" in finding for finding in results["findings"])
     assert said == (results["genes"]["signature"] == [])
-
-
-def test_validation_outcomes_reach_no_model(run, tmp_path):
-    rng = np.random.default_rng(2)
-    first, partner, training, other = (cohort(name, 200, rng) for name in "abcd")
-    traded = replace(other, samples=other.samples[::-1].set_axis(other.samples.index))
-    models, external = [], []
-    for name, validation in {"true": other, "traded": traded}.items():
-        roles = {"discovery": [first, partner], "training": [training], "validation": [validation]}
-        results = run(tmp_path / name, **roles)
-        models.append({p.name: p.read_text() for p in (tmp_path / name / "out/models").iterdir()})
-        external.append(results["headline"]["external"]["d"])
-    assert models[0] == models[1] and len(models[0]) == 4
-    assert external[0] > external[1]

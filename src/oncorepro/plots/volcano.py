@@ -35,7 +35,7 @@ def volcano(
     for edge in (-min_log2fc, min_log2fc) if min_log2fc else ():
         ax.axvline(edge, color=GREY, ls=":", lw=1)
     for gene in table.index.intersection(list(label)):
-        ax.annotate(gene, (x[gene], y[gene]), (3, 2), textcoords="offset points", fontsize=8)
+        ax.annotate(gene, (x[gene], y[gene]), (3, 2), textcoords="offset points", fontsize=9)
     cap = ", capped at 300" if (table[column] < FLOOR).any() else ""
     name = "FDR" if column == "fdr" else column
     ax.set(xlabel="log₂ fold change", ylabel=f"−log₁₀ {name}{cap}", ymargin=0.3)

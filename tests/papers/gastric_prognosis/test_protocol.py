@@ -3,7 +3,8 @@ import pytest
 
 from oncorepro.errors import InputError
 from oncorepro.papers.gastric_prognosis.power import screen_power
-from oncorepro.papers.gastric_prognosis.protocol import find_partner, score_calls
+from oncorepro.papers.gastric_prognosis.protocol import find_partner, read_panel
+from oncorepro.papers.gastric_prognosis.scoring import score_calls
 from oncorepro.papers.gastric_prognosis.simulate import cohorts
 from oncorepro.papers.gastric_prognosis.stratification import Ends
 
@@ -22,8 +23,8 @@ def test_partners():
 def test_sensitivity_is_that_of_the_target():
     y = pd.DataFrame({"os_months": [5] * 5 + [18] * 3 + [70] * 15, "os_event": 1})
     risk = pd.Series([3] * 4 + [0.5] * 19)
-    poorest = score_calls(Ends("poorest", 12, 24), y, risk, 2, 20)
-    best = score_calls(Ends("best", 48, 60), y, risk, 1, 20)
+    poorest = score_calls(Ends("poorest", 12, 24), y, risk, 2)
+    best = score_calls(Ends("best", 48, 60), y, risk, 1)
     names = ["patients", "accuracy", "majority", "sensitivity", "specificity"]
     assert [poorest[name] for name in names] == [20, 0.95, 0.75, 0.8, 1]
     assert [best[name] for name in names] == [23, 19 / 23, 15 / 23, 1, 0.5]
@@ -38,3 +39,17 @@ def test_every_screen_holds_its_fdr_and_cox_needs_a_lasting_effect():
     )
     assert (lasting["false"] < 0.1).all()
     assert lasting["power"].idxmax() == "Cox" == early["power"].idxmin()
+
+
+def test_a_panel_is_entries_or_a_file_of_two_sets(tmp_path):
+    training = cohorts()["discovery"][0]
+    wanted = {"poorest": ["SIM0002", "SIM0001"], "best": ["SIM0003"]}
+    entries = ["poorest:SIM0002", "Best: SIM0003", "poorest:SIM0001", "poorest:SIM0001"]
+    assert read_panel(entries, training) == wanted
+    path = tmp_path / "lists.gmt"
+    path.write_text("poorest\t\tSIM0002\tSIM0001\nbest\t\tSIM0003\n")
+    assert read_panel([str(path)], training) == wanted
+    with pytest.raises(InputError, match="poorest:SPARC"):
+        read_panel(["SIM0001"], training)
+    with pytest.raises(InputError, match="lacks TYPO"):
+        read_panel(["best:TYPO"], training)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from oncorepro.cohort import stage_number
 from oncorepro.errors import InputError
 from oncorepro.papers.gastric_prognosis.simulate import TRUTH, cohort
 from oncorepro.papers.gastric_prognosis.within_sample import (
@@ -30,9 +31,10 @@ def test_a_marker_of_a_rare_cell_type_is_not_stable():
 
 
 def test_risk_ignores_a_samples_overall_level_and_the_other_samples():
-    model = RelativeCox(TRUTH["poorest"], TRUTH["reference"], "stage").fit(X, Y)
+    stage = stage_number(Y)
+    model = RelativeCox(TRUTH["poorest"], TRUTH["reference"], "stage").fit(X, Y, stage)
     shifted = X.add(np.arange(len(X)), axis=0)[:5]
-    assert np.allclose(model.predict(shifted, Y["stage"]), model.predict(X, Y["stage"])[:5])
+    assert np.allclose(model.predict(shifted, stage), model.predict(X, stage)[:5])
 
 
 def test_nothing_is_filled_in():

@@ -1,13 +1,19 @@
 """A simulation of how many truly prognostic genes each kind of screen finds."""
 
+from collections.abc import Sequence
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
 from oncorepro.data.simulate.world import survival
 from oncorepro.methods.cox_screen import cox_screen
 from oncorepro.papers.gastric_prognosis.stratification import Ends, compare_ends
+from oncorepro.parallel import pmap
 
-GENES, TRUE, CORRELATION = 1000, 100, 0.3
+GENES = 1000
+TRUE = 100
+CORRELATION = 0.3
 SCENARIOS = ("lasting", "until the second cut-off", "until the first cut-off")
 
 
@@ -39,3 +45,12 @@ def screen_power(
         rows[name] = [called.sum() / TRUE, (~called).sum() / max(len(called), 1)]
         rows[name].append(within.max(initial=0) / TRUE)
     return pd.DataFrame(rows, index=["power", "false", "matched"]).T.rename_axis("screen")
+
+
+def mean_power(ends: Ends, patients: int, seeds: Sequence[int], fdr: float) -> pd.DataFrame:
+    """`screen_power` by scenario, as the mean over `seeds`, with the error of matched power."""
+    tasks = list(product(SCENARIOS, seeds))
+    runs = pmap(lambda task: screen_power(ends, patients, *task, fdr), tasks, "simulations")
+    table = pd.concat(runs, keys=tasks, names=["scenario", "run"])
+    groups = table.groupby(["scenario", "screen"], sort=False)
+    return groups.mean().assign(standard_error=groups["matched"].sem())

@@ -1,144 +1,251 @@
-"""The part that each cohort plays for a prognostic signature, and how its calls are scored."""
+"""The part that each cohort plays for a prognostic signature, and the paper's steps on them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
-from typing import Literal
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Any, Self
 
+import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
-from oncorepro.audit.metrics import accuracy, auc, binary_metrics, interval, majority_accuracy
-from oncorepro.cohort import Cohort
+from oncorepro.cohort import Cohort, stage_number
 from oncorepro.errors import InputError, some
+from oncorepro.methods.gsea import gsea
+from oncorepro.methods.lasso_cox import LassoCox
+from oncorepro.outcomes import TimeToEvent
 from oncorepro.papers.gastric_prognosis.stratification import (
     SMALLEST_END,
     BiEndScreen,
     Ends,
     compare_ends,
+    raised,
 )
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox, reference_genes
+from oncorepro.run.notebook import Run
 
 PAPER_PARTNERS = {"poorest": "TCGA-STAD", "best": "GSE15459"}
 NAMES = {"poorest": "pCox", "best": "bCox"}
+SURVIVAL = TimeToEvent()
+FEWEST_SCORED = 10
 
 
-def contrast(cohort: Cohort, ends: Ends, count_censored: bool = False) -> pd.DataFrame:
-    """`compare_ends` on the cohort's own scale."""
-    labels = ends.labels(cohort.samples, count_censored)
-    return compare_ends(cohort.expression, labels, cohort.scale)
-
-
-def find_partner(target: str, name: str, cohorts: list[Cohort], spare: list[Cohort]) -> str:
-    """The partner named by folder or accession. By default the paper's, or else the first spare."""
-    wanted = (name or PAPER_PARTNERS[target]).lower()
-    found = [
-        cohort for cohort in cohorts if wanted in (cohort.name.lower(), cohort.accession.lower())
-    ]
-    if name and wanted != "none" and not found:
-        choices = ", ".join([*(cohort.name for cohort in cohorts), "none"])
-        raise InputError(f"`{target}_partner` cannot be {name!r}. Choose from: {choices}.")
-    return next((cohort.name for cohort in found + spare * (not name)), "")
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Design:
-    """Genes are chosen in `first` with its `partner`, and models are fitted in `train`."""
+    """One search: genes are chosen in `first` with its `partner`, and fitted in `train`.
+
+    `values` (log2), `y` and `stages` (1 to 4, where known) are by the cohort's name. `settings`
+    are the notebook's parameters, and `supplied` is the user's list of genes, if there is one.
+    """
 
     ends: Ends
     cohorts: dict[str, Cohort]
+    values: dict[str, pd.DataFrame]
+    y: dict[str, pd.DataFrame]
+    stages: dict[str, pd.Series]
     first: str
     train: str
     partner: str
+    settings: Mapping[str, Any]
+    lasso: LassoCox
+    supplied: list[str]
+    screen: Any = None
+    _tests: dict[Any, pd.DataFrame] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self.name = NAMES[self.ends.target]
+        self.cutoff = self.settings[f"{self.ends.target}_cutoff"]
+        self.staged = self.has_stage(self.train)
+        self.comparable = [name for name, y in self.y.items() if self.ends.usable(y)]
+        self.screen = self.screen or self._screen()
 
     def role(self, name: str) -> str:
         """A cohort is external only if its outcomes had no say in the genes or the model."""
         roles = {self.partner: "partner", self.first: "discovery", self.train: "training"}
         return roles.get(name, "external")
 
-    def obstacle(self) -> str:
-        """Why no signature can be sought for these ends, if none can."""
-        few = {n for n in (self.first, self.train) if not self.ends.usable(self.cohorts[n].samples)}
-        need = f"fewer than {SMALLEST_END} patients at one end of {self.ends}"
-        return f"{min(few)} has {need}. Change `{self.ends.target}_months`." if few else ""
+    def has_stage(self, name: str) -> bool:
+        """Whether most of a cohort's patients have a stage."""
+        return len(self.stages[name]) >= len(self.y[name]) / 2
 
-    def caveat(self) -> str:
-        """A warning if the genes are chosen from a part of the genome."""
-        sources = [self.cohorts[name] for name in (self.first, self.partner) if name]
-        if all(cohort.genes == "all" for cohort in sources):
-            return ""
-        shared = len(_common([cohort.expression for cohort in sources]))
-        return f"Our screen could choose among only {shared:,} genes, and the paper's among all."
+    def compare(self, name: str, ends: Ends | None = None, censored: bool = False) -> pd.DataFrame:
+        """The target against the other end, gene by gene, on the cohort's own scale."""
+        key = (name, ends or self.ends, censored)
+        if key not in self._tests:
+            cohort = self.cohorts[name]
+            targets = key[1].targets(self.y[name], censored)
+            self._tests[key] = compare_ends(cohort.expression, targets, cohort.scale)
+        return self._tests[key]
 
-    def screen(self, p: float) -> BiEndScreen:
+    def raised(self, name: str) -> list[str]:
+        """The genes that are higher in a cohort's target group, at an uncorrected p-value."""
+        return raised(self.compare(name), self.settings["candidate_p"])
+
+    def gsea(self, name: str, sets: Mapping[str, Iterable[str]], shuffles: int) -> pd.DataFrame:
+        """GSEA of the target against the other end."""
+        X = self.values[name][self.compare(name).index]
+        return gsea(X, self.ends.targets(self.y[name]), sets, shuffles, self.settings["seed"])
+
+    def _screen(self) -> BiEndScreen:
         """Candidates need a value in every patient that they are chosen or fitted on.
 
         If the partner shares none, they must also be on every genome-wide platform of the run.
         """
-        partner, partner_genes = self.cohorts.get(self.partner), []
-        if partner and self.ends.usable(partner.samples):
-            partner_genes = self.ends.raised(contrast(partner, self.ends), p)
-        own = [self.cohorts[name].expression.dropna(axis=1) for name in {self.first, self.train}]
+        own = _common(self.values[name].dropna(axis=1) for name in (self.first, self.train))
         whole = [c.expression for c in self.cohorts.values() if c.genes == "all"]
-        pool = sorted(set(_common(own)) & set(partner_genes))
+        found = self.raised(self.partner) if self.partner in self.comparable else []
+        fallback = _common([pd.DataFrame(columns=own), *whole])
         first = self.cohorts[self.first]
         counts = first.expression if first.scale == "counts" else None
-        return BiEndScreen(self.ends, pool, _common(own + whole), p, counts)
+        pool = own.intersection(found)
+        return BiEndScreen(self.ends, pool, fallback, self.settings["candidate_p"], counts)
 
-    def references(self, X: pd.DataFrame, genes: list[str], wanted: Sequence[str]) -> list[str]:
+    @cached_property
+    def candidates(self) -> BiEndScreen:
+        """The screen, fitted on the first cohort."""
+        return clone(self.screen).fit(self.values[self.first], self.y[self.first])
+
+    def choose(self, draw: int = 0) -> list[str]:
+        """The lasso's genes. Each `draw` deals its folds afresh."""
+        X = self.candidates.transform(self.values[self.first])
+        lasso = clone(self.lasso).set_params(seed=self.lasso.seed + draw * self.lasso.repeats)
+        return lasso.fit(X, self.y[self.first]).genes_
+
+    @cached_property
+    def chosen(self) -> list[str]:
+        """Our signature."""
+        return self.choose()
+
+    def caveat(self) -> str:
+        """Why our genes are unlikely to be the paper's, if they are."""
+        if self.candidates.alone_:
+            why = f"{self.partner} shares no candidate" if self.partner else "there is no partner"
+            return f"Our genes come from {self.first} alone, as {why}."
+        sources = [self.cohorts[self.first], self.cohorts[self.partner]]
+        if all(cohort.genes == "all" for cohort in sources):
+            return ""
+        shared = len(_common(cohort.expression for cohort in sources))
+        return f"Our screen could choose among only {shared:,} genes, and the paper's among all."
+
+    def references(self, genes: list[str], X: pd.DataFrame | None = None) -> list[str]:
         """Substitutes, if needed, are sought first among the genes of every cohort with `genes`."""
-        able = [c.expression for c in self.cohorts.values() if set(genes) <= set(c.expression)]
-        X = X.loc[:, self.cohorts[self.train].expression.notna().all()]
-        return reference_genes(X, wanted, genes, _common(able))
+        training = self.values[self.train]
+        X = (training if X is None else X).loc[:, training.notna().all()]
+        able = [table for table in self.values.values() if all(gene in table for gene in genes)]
+        return reference_genes(X, self.settings["reference_genes"], genes, _common(able))
 
-    def left_out(self, model: RelativeCox) -> dict[str, str]:
-        """Why the model cannot score a cohort, for each that it cannot."""
-        reasons = {}
-        for name, cohort in self.cohorts.items():
-            absent = model.absent(cohort.expression)
-            absent += ["stage"] * bool(model.stage and not cohort.has("stage"))
-            if absent:
-                reasons[name] = f"{name} lacks {some(absent, 6)}."
-            elif len(model.terms(cohort.expression, cohort.samples.get("stage"))) < 10:
-                reasons[name] = f"{name} has under 10 patients with a value for every input."
-        return reasons
+    def fit(self, model: RelativeCox, name: str = "") -> RelativeCox:
+        """The model, fitted on the training cohort or on the one named."""
+        name = name or self.train
+        return model.fit(self.values[name], self.y[name], self.stages[name])
+
+    def models(self, genes: list[str]) -> dict[str, RelativeCox]:
+        """The normalised genes alone and, where the training cohort has it, with stage."""
+        references = self.references(genes)
+        models = {"genes": self.fit(RelativeCox(genes, references))}
+        for staging in ("stage", "late stage") if self.staged else ():
+            models[f"genes + {staging}"] = self.fit(RelativeCox(genes, references, staging))
+        return models
+
+    def obstacle(self, model: RelativeCox, name: str) -> str:
+        """Why the model cannot score a cohort, if it cannot."""
+        try:
+            scored = len(model.terms(self.values[name], self.stages[name]))
+        except InputError as error:
+            return str(error).replace("It", name, 1)
+        few = f"{name} has under {FEWEST_SCORED} patients with a value for every input."
+        return few if scored < FEWEST_SCORED else ""
+
+    def risks(self, model: RelativeCox) -> dict[str, pd.Series]:
+        """The relative hazards, in each cohort that the model can score."""
+        able = [name for name in self.cohorts if not self.obstacle(model, name)]
+        return {name: model.predict(self.values[name], self.stages[name]) for name in able}
+
+    def shuffles(self, n: int) -> list[Self]:
+        """The same search with every cohort's outcomes dealt afresh. The partner's list stays."""
+        screen = self.screen
+        if not self.candidates.alone_:
+            screen = clone(screen).set_params(fallback=[])
+        designs = []
+        for seeds in np.random.default_rng(self.lasso.seed).integers(2**31, size=(n, len(self.y))):
+            pairs = zip(self.cohorts.values(), seeds, strict=True)
+            y = {cohort.name: SURVIVAL.shuffle(cohort, int(seed)) for cohort, seed in pairs}
+            designs.append(replace(self, y=y, screen=screen))
+        return designs
 
 
-def design(
-    target: Literal["poorest", "best"],
-    months: Sequence[float],
-    partner: str,
-    cohorts: dict[str, Cohort],
-    discovery: list[Cohort],
-    training: list[Cohort],
-) -> Design:
-    """The design that a notebook's parameters ask for. `cohorts` hold only the usable patients."""
-    if len(months) != 2:
-        raise InputError(f"`{target}_months` takes two cut-offs, such as [12, 24].")
-    first, train = discovery[0].name, training[0].name
-    others = [cohort for name, cohort in cohorts.items() if name not in (first, train)]
-    spare = [cohort for cohort in discovery if cohort.name not in (first, train)]
-    partner = find_partner(target, partner, others, spare)
-    return Design(Ends(target, months[0], months[1]), cohorts, first, train, partner)
+def _common(tables: Iterable[pd.DataFrame]) -> pd.Index:
+    return reduce(pd.Index.intersection, (table.columns for table in tables))
 
 
-def _common(tables: list[pd.DataFrame]) -> list[str]:
-    return sorted(reduce(pd.Index.intersection, (table.columns for table in tables)))
+def find_partner(target: str, name: str, cohorts: list[Cohort], spare: list[Cohort]) -> str:
+    """The partner named by folder or accession. By default the paper's, or else the first spare."""
+    wanted = (name or PAPER_PARTNERS[target]).lower()
+    for cohort in cohorts:
+        if wanted in (cohort.name.lower(), cohort.accession.lower()):
+            return cohort.name
+    if name and wanted != "none":
+        choices = ", ".join([*(cohort.name for cohort in cohorts), "none"])
+        raise InputError(f"`{target}_partner` cannot be {name!r}. Choose from: {choices}.")
+    return spare[0].name if spare and not name else ""
 
 
-def score_calls(
-    ends: Ends, y: pd.DataFrame, risk: pd.Series, cutoff: float, n: int = 1000, seed: int = 0
-) -> dict[str, float]:
-    """How a fixed cut-off finds the target among the patients at the two `ends`; {} if too few.
+def read_panel(panel: Sequence[str], training: Cohort) -> dict[str, list[str]]:
+    """The user's genes by target, from `poorest:GENE` entries or a file of sets so named."""
+    entries = [entry.partition(":")[::2] for entry in panel]
+    if len(panel) == 1 and os.path.isfile(panel[0]):
+        sets = read_signatures(panel[0])
+        entries = [(name, gene) for name in sets for gene in sets[name].genes]
+    lists: dict[str, list[str]] = {target: [] for target in NAMES}
+    for name, gene in entries:
+        listed = lists.get(name.strip().lower())
+        if listed is None or not gene.strip():
+            raise InputError(
+                f"`panel` cannot take {name!r}. Give entries such as poorest:SPARC and best:KLF5, "
+                "or a table or GMT file whose signatures are named poorest and best."
+            )
+        if gene.strip() not in listed:
+            listed.append(gene.strip())
+    measured = training.expression.dropna(axis=1, thresh=len(training) // 2)
+    if absent := [gene for genes in lists.values() for gene in genes if gene not in measured]:
+        raise InputError(
+            f"{training.name} lacks {some(absent)} of `panel`. A part of a list is another model, "
+            "so give a cohort with every gene, and spell the genes as it does."
+        )
+    return lists
 
-    The poorest are called above the cut-off and the best below it. Sensitivity is the target's.
-    """
-    if not ends.usable(y := y.loc[risk.index]):
-        return {}
-    short = ends.labels(y)
-    risk = risk[short.index]
-    target, call = (short, risk > cutoff) if ends.sign > 0 else (1 - short, risk < cutoff)
-    value, low, high = interval(accuracy, target, call, n=n, seed=seed)
-    rates = binary_metrics(target, call)
-    scores = {"patients": len(short), "auc": auc(short, risk), "accuracy": value}
-    scores |= {"low": low, "high": high, "majority": majority_accuracy(target)}
-    return scores | {name: rates[name] for name in ("sensitivity", "specificity")}
+
+def lay_out(run: Run, parameters: Mapping[str, Any]) -> dict[str, Design]:
+    """The design of each signature, `poorest` and `best`, that a notebook's parameters ask for."""
+    settings = {name: parameters[name] for name in run.results["parameters"]}
+    cohorts = {}
+    for cohort in run.discovery + run.training + run.validation:
+        usable = SURVIVAL.samples(run.count("as read", cohort))
+        cohorts[cohort.name] = run.count("one tumour a patient, with follow-up", usable)
+    values = {name: cohort.log2() for name, cohort in cohorts.items()}
+    y = {name: SURVIVAL.y(cohort) for name, cohort in cohorts.items()}
+    stages = {name: stage_number(cohort.samples).dropna() for name, cohort in cohorts.items()}
+    own = (run.discovery[0].name, run.training[0].name)
+    others = [cohort for cohort in cohorts.values() if cohort.name not in own]
+    spare = [cohort for cohort in run.discovery if cohort.name not in own]
+    folds = min(settings["cv_folds"], run.effort.folds(settings["cv_folds"]))
+    lasso = LassoCox(folds, run.effort.repeats(1), settings["seed"])
+    designs = {}
+    for target, supplied in read_panel(settings["panel"], cohorts[own[1]]).items():
+        months = settings[f"{target}_months"]
+        if len(months) != 2:
+            raise InputError(f"`{target}_months` takes two cut-offs, such as [12, 24].")
+        ends = Ends(target, *months)  # type: ignore[arg-type]
+        partner = find_partner(target, settings[f"{target}_partner"], others, spare)
+        if few := [name for name in own if not ends.usable(y[name])]:
+            reason = f"{few[0]} has fewer than {SMALLEST_END} patients at one end of {ends}. "
+            reason += f"Change `{target}_months`."
+            if target == "poorest":
+                raise InputError(reason)
+            run.skip("the best prognosis", reason)
+            continue
+        designs[target] = Design(
+            ends, cohorts, values, y, stages, *own, partner, settings, lasso, supplied
+        )
+    return designs

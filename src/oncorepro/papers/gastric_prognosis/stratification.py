@@ -41,11 +41,6 @@ class Ends:
         """The cut-off that defines the target."""
         return self.short if self.target == "poorest" else self.long
 
-    @property
-    def sign(self) -> int:
-        """The sign of the change, short against long, of a gene that is raised in the target."""
-        return 1 if self.target == "poorest" else -1
-
     def gap(self, width: float) -> Self:
         """The same target, with the other end `width` months away. Zero is a single point."""
         if self.target == "poorest":
@@ -60,24 +55,32 @@ class Ends:
         """
         time, event = outcome(y)
         if self.target == "poorest":
-            short, long = time < self.short, time >= self.long
+            short = time < self.short
+            long = time >= self.long
         else:
-            short, long = time <= self.short, time > self.long
+            short = time <= self.short
+            long = time > self.long
         short &= event | count_censored
         return pd.Series(short, index=y.index, dtype=int)[short | long]
+
+    def targets(self, y: pd.DataFrame, count_censored: bool = False) -> pd.Series:
+        """As `labels`, with 1 for the end that the signature is meant to find."""
+        short = self.labels(y, count_censored)
+        return short if self.target == "poorest" else 1 - short
 
     def usable(self, y: pd.DataFrame) -> bool:
         """Whether each end has enough patients to compare."""
         labels = self.labels(y)
         return bool(min(labels.sum(), (1 - labels).sum()) >= SMALLEST_END)
 
-    def raised(self, table: pd.DataFrame, p: float = 0.05) -> list[str]:
-        """The genes of a short-against-long table that are higher in the target, at a raw `p`."""
-        return sorted(table.index[(table["p"] < p) & (self.sign * table["log2fc"] > 0)])
+
+def raised(table: pd.DataFrame, p: float = 0.05) -> list[str]:
+    """The genes of a `compare_ends` table that are higher in class 1, at an uncorrected `p`."""
+    return sorted(table.index[(table["p"] < p) & (table["log2fc"] > 0)])
 
 
 def compare_ends(values: pd.DataFrame, labels: pd.Series, scale: Scale = "log2") -> pd.DataFrame:
-    """Short against long survivors: edgeR for counts, and limma for the rest.
+    """Class 1 against class 0: edgeR for counts, and limma for the rest.
 
     Only genes that vary are tested, and of counts those with ten reads in a tenth of the patients.
     """
@@ -108,16 +111,20 @@ class BiEndScreen(TransformerMixin, BaseEstimator):
         p: float = 0.05,
         counts: pd.DataFrame | None = None,
     ) -> None:
-        self.ends, self.pool, self.fallback, self.p, self.counts = ends, pool, fallback, p, counts
+        self.ends = ends
+        self.pool = pool
+        self.fallback = fallback
+        self.p = p
+        self.counts = counts
 
     def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
-        values, raised = X if self.counts is None else self.counts, pd.Index([])
-        scale: Scale = "log2" if self.counts is None else "counts"
+        found = pd.Index([])
         if self.ends.usable(y):
-            table = compare_ends(values, self.ends.labels(y), scale)
-            raised = pd.Index(self.ends.raised(table, self.p))
-        self.alone_ = not raised.isin(self.pool).any()
-        self.genes_ = list(raised[raised.isin(self.fallback if self.alone_ else self.pool)])
+            values = X if self.counts is None else self.counts
+            scale: Scale = "log2" if self.counts is None else "counts"
+            found = pd.Index(raised(compare_ends(values, self.ends.targets(y), scale), self.p))
+        self.alone_ = not found.isin(self.pool).any()
+        self.genes_ = list(found[found.isin(self.fallback if self.alone_ else self.pool)])
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:

@@ -1,20 +1,14 @@
 """Features that need one sample only: ratios to reference genes, and the order of gene pairs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
-from oncorepro.cohort import STAGES
-from oncorepro.errors import InputError
+from oncorepro.errors import InputError, some
 from oncorepro.methods.cox import CoxModel, complete
-
-STAGE_CODES = {
-    "stage": dict(zip(STAGES, (1, 2, 3, 4), strict=True)),
-    "late stage": dict(zip(STAGES, (0, 0, 1, 1), strict=True)),
-}
 
 
 def stable_genes(
@@ -47,33 +41,34 @@ def reference_genes(
     return list(ranked[np.argsort(~ranked.isin(preferred), kind="stable")][:3])
 
 
-class RelativeCox(BaseEstimator):
-    """A Cox model of the log2 ratios of `genes` to the mean of `references` in the same sample.
+def ratios(X: pd.DataFrame, genes: Sequence[str], references: Sequence[str]) -> pd.DataFrame:
+    """The log2 ratio of each gene to the mean of the `references`, if any, in the same sample."""
+    level = X[list(references)].mean(axis=1, skipna=False) if references else 0
+    return X[list(genes)].sub(level, axis=0)
 
-    With no references it takes the genes as they are. `stage` names one of `STAGE_CODES` to add.
-    """
 
-    def __init__(self, genes: list[str], references: Sequence[str] = (), stage: str = "") -> None:
-        self.genes, self.references, self.stage = genes, references, stage
+@dataclass(eq=False)
+class RelativeCox:
+    """A Cox model of `ratios`. `staging` adds `stage`, as 1 to 4, or `late stage`, as III or IV."""
 
-    def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
-        self.terms_ = self.terms(X, y.get("stage"))
+    genes: list[str]
+    references: Sequence[str] = ()
+    staging: str = ""
+
+    def fit(self, X: pd.DataFrame, y: pd.DataFrame, stage: pd.Series | None = None) -> Self:
+        self.terms_ = self.terms(X, stage)
         self.cox_ = CoxModel().fit(self.terms_, y.loc[self.terms_.index])
         return self
 
-    def absent(self, X: pd.DataFrame) -> list[str]:
-        """The genes that the model needs and `X` does not have."""
-        needed = [*self.genes, *self.references]
-        return [gene for gene in needed if gene not in X or X[gene].isna().all()]
-
     def terms(self, X: pd.DataFrame, stage: pd.Series | None = None) -> pd.DataFrame:
         """The model's inputs, for the patients who have them all."""
-        if absent := self.absent(X) + ["stage"] * bool(self.stage and stage is None):
-            raise InputError(f"The model needs {', '.join(absent)}, which these data lack.")
-        level = X[list(self.references)].mean(axis=1, skipna=False) if self.references else 0
-        terms = X[self.genes].sub(level, axis=0)
-        if self.stage and stage is not None:
-            terms[self.stage] = stage.map(STAGE_CODES[self.stage]).astype(float)
+        if absent := [gene for gene in [*self.genes, *self.references] if gene not in X]:
+            raise InputError(f"It lacks {some(absent, 6)}.")
+        terms = ratios(X, self.genes, self.references)
+        if self.staging:
+            if stage is None or stage.empty:
+                raise InputError("It lacks stage.")
+            terms[self.staging] = stage if self.staging == "stage" else (stage > 2).astype(float)
         return terms.dropna()
 
     def predict(self, X: pd.DataFrame, stage: pd.Series | None = None) -> pd.Series:
@@ -84,6 +79,7 @@ class RelativeCox(BaseEstimator):
 
 def gene_pairs(X: pd.DataFrame) -> pd.DataFrame:
     """For each pair of columns, 1 where the first is not above the second, else 0."""
-    values, (first, second) = complete(X), np.triu_indices(X.shape[1], 1)
+    values = complete(X)
+    first, second = np.triu_indices(X.shape[1], 1)
     names = X.columns[first] + " ≤ " + X.columns[second]
     return pd.DataFrame(values[:, first] <= values[:, second], X.index, names, dtype=float)

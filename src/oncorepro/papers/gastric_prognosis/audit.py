@@ -1,0 +1,261 @@
+"""The tables, figures and sentences of the audit."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from oncorepro.audit.controls import Control
+from oncorepro.audit.covariates import added_value, covariate_table
+from oncorepro.audit.external import Validation
+from oncorepro.audit.held_out import HeldOut
+from oncorepro.audit.metrics import Estimate
+from oncorepro.audit.survival import calibration, hazard_per_sd, pooled_hazard
+from oncorepro.methods.classification import majority_accuracy
+from oncorepro.methods.cox import CoxModel
+from oncorepro.papers.gastric_prognosis.evaluation import EndsAuc, Nested, stage_alone
+from oncorepro.papers.gastric_prognosis.protocol import SURVIVAL, Design
+from oncorepro.papers.gastric_prognosis.scoring import score_calls
+from oncorepro.papers.gastric_prognosis.screen_claims import ACCESSIONS, count_hits, stated_claims
+from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
+from oncorepro.plots.audit import ladder
+from oncorepro.plots.survival import calibration_plot
+from oncorepro.plots.theme import GREY, INK
+from oncorepro.report.claims import is_whole
+from oncorepro.run.notebook import Run
+
+Designs = Mapping[str, Design]
+External = Mapping[tuple[str, str], Validation]
+KEYS = {accession: key for key, accession in ACCESSIONS.items()} | {"GSE62254": "acrg"}
+CLINICAL = ["stage", "age"]
+COLORS = {"The paper's pCox, as reported": INK, "Stage alone": GREY}
+
+
+def reported(run: Run, design: Design, name: str, what: str = "auc") -> float | None:
+    """The paper's figure for pCox in a cohort, if these are its patients and its two ends."""
+    cohort = design.cohorts[name]
+    same = is_whole(cohort.accession, len(cohort), run.chapter.paper["cohorts"])
+    if not same or (design.ends.short, design.ends.long) != (12, 24):
+        return None
+    return stated_claims(run).get(f"poorest-{what}-{KEYS[cohort.accession]}", {}).get("published")
+
+
+def show_stage(
+    run: Run, design: Design, stage: Mapping[str, Estimate], ours: Mapping[str, Estimate]
+) -> str:
+    """Stage alone beside the paper's pCox and ours. It gives a sentence on the training cohort."""
+    rows = []
+    for name in design.comparable:
+        section = {"section": f"{name} ({len(design.ends.labels(design.y[name]))} patients)"}
+        if (paper := reported(run, design, name)) is not None:
+            rows.append(section | {"row": "The paper's pCox, as reported", "value": paper})
+        for row, found in {"Stage alone": stage, "Our pCox, unseen patients": ours}.items():
+            if name in found:
+                rows.append(section | {"row": row} | found[name]._asdict())
+    table = pd.DataFrame(rows).set_index("row")
+    ladder(table, f"AUC for survival of {design.ends}", {"chance": 0.5}, colors=COLORS)
+    caption = (
+        "Finding the earliest deaths, with 95% intervals. Stage needs no genes and no fitting."
+    )
+    run.figure("stage", f"{caption} {design.caveat()}".strip(), lead=True)
+    run.metric("stage_alone", stage)
+    name = design.train
+    if name not in stage:
+        return ""
+    short = design.ends.labels(design.y[name].loc[design.stages[name].index])
+    text = f"On the {len(short)} patients at the two ends of {name}, stage alone has an AUC of "
+    if (paper := reported(run, design, name)) is None:
+        run.finding(f"{text}{stage[name]}.")
+        return ""
+    run.finding(
+        f"{text}{stage[name]}; the paper reports {paper} for pCox, which was fitted there. Calling "
+        f"everyone the same has an accuracy of {majority_accuracy(short):.3f}; the paper reports "
+        f"{reported(run, design, name, 'accuracy')} for pCox, and "
+        f"{reported(run, design, name, 'combined')} with stage. The authors do set stage beside "
+        "their models, in two groups, call it close to them, and advise using both."
+    )
+    return (
+        f"On the paper's training patients, stage alone finds early death with an AUC of "
+        f"{stage[name].value:.2f}, against the {paper} reported for its genes; the authors too "
+        "find stage close, and advise using both."
+    )
+
+
+def show_held_out(run: Run, designs: Designs, nested: Mapping[str, Nested]) -> None:
+    """The held-out ranking by three metrics, the calls at the cut-off, and the folds' genes."""
+    ranking = {}
+    calls = {}
+    genes = {}
+    for target, (alone, with_stage, chosen) in nested.items():
+        design = designs[target]
+        judges = {"AUC, two ends": alone.outcome, "C-index": SURVIVAL}
+        judges["AUC, all patients"] = EndsAuc(ends=design.ends.gap(0))
+        for model, held_out in {design.name: alone, f"{design.name} + stage": with_stage}.items():
+            if held_out:
+                ranking[model] = {
+                    k: replace(held_out, outcome=j).estimate for k, j in judges.items()
+                }
+                for who, ends in {"two ends": design.ends, "all": design.ends.gap(0)}.items():
+                    risks = [np.exp(part["score"]) for part in held_out.rounds]
+                    each = [score_calls(ends, alone.y, risk, design.cutoff) for risk in risks]
+                    calls[model, who] = pd.DataFrame(each).mean().drop("auc", errors="ignore")
+        if with_stage:
+            row = {k: stage_alone(run, design, design.train, j) for k, j in judges.items()}
+            ranking[f"Stage alone, {target}"] = row
+        shares = pd.Series(sum(chosen, []), dtype=str).value_counts() / len(chosen)
+        genes[design.name] = {"fewest": min(map(len, chosen)), "most": max(map(len, chosen))}
+        genes[design.name] |= {"in any fold": len(shares), "in most folds": (shares > 0.5).sum()}
+    run.metric("ranking", ranking)
+    run.metric("accuracy", {" / ".join(key): row for key, row in calls.items()})
+    table = pd.DataFrame(ranking).T.map(str).rename_axis("model")
+    run.table("ranking", table, f"How well unseen patients of {design.train} are ranked.")
+    table = pd.DataFrame(calls).T.rename_axis(["model", "patients scored"])
+    run.table("accuracy", table, "Calls at the fixed cut-off, on unseen patients.")
+    table = pd.DataFrame(genes).T.rename_axis("model")
+    run.table("stability", table, f"How many genes the {len(chosen)} folds chose.")
+
+
+def show_external(run: Run, designs: Designs, external: External) -> None:
+    """Each external AUC, the hazard ratios, and what a score adds to stage and age."""
+    rows = {}
+    added = {}
+    for (model, name), found in external.items():
+        cohort = designs["poorest"].cohorts[name]
+        hazard = hazard_per_sd(found.y, found.scores)
+        rows[model, name] = {"mode": found.mode, "auc": str(found.estimate), **hazard}
+        run.metric(f"external / {model} / {name}", found)
+        clinical = covariate_table(cohort.samples.loc[found.y.index], CLINICAL)
+        if clinical.empty:
+            run.skip(f"what {model} adds in {name}", "It has neither stage nor age.")
+            continue
+        gain = added_value(found.scores.to_frame(), cohort, SURVIVAL, CLINICAL, **run.cv)
+        y = found.y.loc[clinical.index]
+        both = CoxModel().fit(clinical.assign(score=found.scores), y)
+        p = both.likelihood_ratio(CoxModel().fit(clinical, y))["p"]
+        added[model, name] = gain.summary() | {"p": p}
+    if not rows:
+        return run.skip("external cohorts", "None has the genes, and enough patients at each end.")
+    table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["model", "cohort"]))
+    for model, own in table.dropna().groupby("model"):
+        if len(own) > 1:
+            table.loc[(model, "pooled"), :] = pooled_hazard(own)
+    caption = "The AUC at the two ends, and the hazard of death for one standard deviation."
+    run.table("external", table.drop(columns=["coef", "se"]), caption)
+    if added:
+        run.metric("added_value", {" / ".join(key): row for key, row in added.items()})
+        run.table(
+            "added-value",
+            pd.DataFrame(added).T.rename_axis(["model", "cohort"]).drop(columns="patients"),
+            "The C-index of stage and age, alone (clinical) and with the score (combined). The "
+            "interval is the gain's. The p-value tests the score's coefficient, not the gain.",
+        )
+
+
+def show_calibration(
+    run: Run, designs: Designs, nested: Mapping[str, Nested], models: Mapping[str, RelativeCox]
+) -> None:
+    """Predicted against observed deaths in one round of folds, and tests of drifting hazards."""
+    panes = plt.subplots(1, len(nested), figsize=(3.75 * len(nested), 4), squeeze=False)[1]
+    for ax, (target, (alone, *_)) in zip(panes[0], nested.items(), strict=True):
+        months = designs[target].ends.months
+        table = calibration(alone.y, alone.rounds[0]["chance"], months)
+        run.table(f"{target}-calibration", table)
+        calibration_plot({"unseen patients": table}, ax).set_title(
+            f"{alone.name}, {months:g} months"
+        )
+    run.figure(
+        "calibration",
+        "Predicted and observed deaths in each quarter of risk, with 95% intervals. A calibrated "
+        "model follows the diagonal.",
+    )
+    fitted = {designs[target].name: model.cox_ for target, model in models.items() if model.genes}
+    drift = {name: cox.proportional_hazards().loc["GLOBAL"] for name, cox in fitted.items()}
+    if drift:
+        table = pd.DataFrame(drift).T.rename_axis("model")
+        run.table("proportional-hazards", table, "Tests of proportional hazards.")
+
+
+def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
+    """How often two ends find more genes than one cut, as a finding and as a short sentence."""
+    changes = []
+    for design in designs.values():
+        for name in design.comparable:
+            changes.append(
+                count_hits(design, name)["relaxed"] - count_hits(design, name, 0)["relaxed"]
+            )
+    signs = np.sign(changes).tolist()
+    design = designs["poorest"]
+    one = count_hits(design, design.first, 0)["relaxed"]
+    two = count_hits(design, design.first)["relaxed"]
+    run.metric("screen_hits", {"one cut": one, "two ends": two, "Cox": cox_hits})
+    tally = f"more genes than one cut in {signs.count(1)} of {len(signs)} comparisons"
+    run.finding(
+        f"By FDR, two ends find {tally}, fewer in {signs.count(-1)} and as many in "
+        f"{signs.count(0)}. For early death in {design.first}, one cut finds {one:,} genes and two "
+        f"ends {two:,}. Cox regression, which uses the whole follow-up, finds {cox_hits:,}."
+    )
+    return (
+        f"The two ends of survival find {tally} and fewer in {signs.count(-1)}; in {design.first} "
+        f"they find {two:,} against {one:,}, and plain Cox regression finds {cox_hits:,}."
+    )
+
+
+def show_controls(run: Run, controls: Mapping[str, Control]) -> None:
+    """Each control's runs, beside the figure that it must be set against."""
+    rows = {name: {"ours": each.observed} | each.summary() for name, each in controls.items()}
+    run.metric("controls", controls)
+    run.table(
+        "controls",
+        pd.DataFrame(rows).T.rename_axis("control"),
+        "AUCs at the two ends: our model's, and the median and range of each control's runs. The "
+        "p-value cannot fall below one over the number of runs plus one.",
+    )
+
+
+def sum_up(
+    run: Run,
+    design: Design,
+    held_out: HeldOut,
+    stage: Mapping[str, Estimate],
+    outside: Mapping[str, Estimate],
+    controls: Mapping[str, Control],
+    gain: Estimate | None,
+) -> str:
+    """Set the headline, all of it pCox's AUC at the two ends, and give a sentence on our model."""
+    caveat = design.caveat()
+    shuffled = controls["pCox: shuffled outcomes"]
+    random = controls.get(f"pCox: random genes in {design.train}")
+    run.headline(metric=f"AUC for survival of {design.ends}", leak_free=held_out.value)
+    run.headline(interval=held_out.estimate[1:], shuffled=shuffled.median)
+    optional = {
+        "paper": (
+            None if caveat else reported(run, design, design.train),
+            f"The paper's AUC is of another model. {caveat or 'Its patients or ends differ.'}",
+        ),
+        "as_published": (random and shuffled.observed, "No signature was found."),
+        "random_genes": (random and random.median, "No signature was found."),
+        "baseline": (design.staged and stage[design.train].value, "Most patients have no stage."),
+        "external": ({n: e.value for n, e in outside.items()}, "pCox can score no other cohort."),
+    }
+    for key, (value, reason) in optional.items():
+        if value:
+            run.headline(**{key: value})
+        else:
+            run.skip(key, reason)
+
+    text = f"Our own pCox has an AUC of {held_out} on unseen patients."
+    if random:
+        verdict = "which it beats" if random.p < 0.05 else "which it does not clearly beat"
+        verdict = verdict if random.settled else "a borderline difference"
+        text += f" Random genes give {random.median:.2f}, {verdict}."
+    if gain:
+        text += f" Adding its genes to stage changes the AUC by {gain}."
+    run.finding(f"{text} {caveat}".strip())
+    text = f"reaches an AUC of {held_out.value:.2f} on unseen patients"
+    if caveat:
+        return f"These data cannot repeat the paper's choice of genes; a model of our own {text}."
+    if gain:
+        text += f", and its genes {'add' if gain.low > 0 else 'do not clearly add'} to stage"
+    return f"Built by the paper's method, our model {text}."

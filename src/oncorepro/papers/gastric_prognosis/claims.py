@@ -1,0 +1,216 @@
+"""The claims about pCox and bCox, judged over many deals of the lasso's folds."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.stats import mannwhitneyu, norm
+from sklearn.base import clone
+
+from oncorepro.outcomes import positive_score
+from oncorepro.papers.gastric_prognosis.learners import Learners, examples
+from oncorepro.papers.gastric_prognosis.protocol import Design
+from oncorepro.papers.gastric_prognosis.scoring import (
+    SOONER,
+    performance,
+    single_genes,
+    split_tests,
+)
+from oncorepro.papers.gastric_prognosis.screen_claims import (
+    REFERENCES,
+    WHOLE,
+    Seen,
+    Sets,
+    Stated,
+    by_readings,
+    judge_references,
+    judge_screens,
+    needed,
+    paper_names,
+    stated_claims,
+    values_of,
+)
+from oncorepro.parallel import pmap
+from oncorepro.report.claims import ALPHA, FIGURE_MARGIN
+from oncorepro.report.text import words
+from oncorepro.run.notebook import Run
+
+TESTS = {"Gehan's test": "Gehan p", "Peto's test": "Peto p"}
+SPLITS = {"split": "as measured", "reversed": "normalised", "refit": "refitted"}
+# These compare two ways to use one list of genes, so any list can put them to the test.
+ANY_LIST = ("stage-raises-auc", "learners", "pairs")
+LISTS = f"The paper's two gene lists as `panel`, with cohorts that measure them; or t{WHOLE[1:]}"
+
+
+def _splits(stated: Stated, design: Design, genes: list[str], references: list[str]) -> Any:
+    tests = split_tests(design, genes, references).to_dict("index")
+    known = paper_names(design)
+    for key, name in known.items():
+        for what, kind in SPLITS.items():
+            if (claim := stated.get(f"{what}-{key}")) and (test := tests.get((kind, name))):
+                direction = {"direction": test["direction"]}
+                readings = {how: {"p": test[p]} | direction for how, p in TESTS.items()}
+                yield f"{what}-{key}", by_readings(claim, readings, [name])
+    claim = stated["normalised-split"]
+    scored = [name for kind, name in tests if kind == "normalised" and name != known.get("tcga")]
+    arrays = needed(design, claim, scored)
+    table = pd.DataFrame([tests["normalised", name] for name in arrays])
+    sooner = table["direction"] == SOONER
+    held = {how: bool((sooner & (table[p] < ALPHA)).all()) for how, p in TESTS.items()}
+    yield "normalised-split", by_readings(claim, held, arrays)
+
+
+def _single_genes(claim: Mapping[str, Any], design: Design, genes: list[str]) -> Seen:
+    table = single_genes(design, genes)[needed(design, claim, design.y)].dropna(axis=1)
+    always = list(table.index[(table < ALPHA).all(axis=1)])
+    note = f"Significant in every cohort tested ({words(table.columns)}): {words(always)}."
+    if always and table.shape[1] < len(claim["cohorts"]):
+        return Seen(None, list(table), f"{note} Its other cohorts could still bear the paper out.")
+    return Seen(not always, list(table), note)
+
+
+def _calls(design: Design, table: pd.DataFrame) -> Any:
+    for key, name in paper_names(design).items():
+        for what, kind in {"accuracy": "genes", "combined": "genes + stage"}.items():
+            if (name, kind) in table.index:
+                row = table.loc[name, kind]
+                note = f"The majority class alone gives {row['majority']:.3f}."
+                yield f"{what}-{key}", Seen(row["accuracy"], [name], note)
+        if (name, "genes") in table.index:
+            yield f"auc-{key}", Seen(table.loc[(name, "genes"), "auc"], [name])
+
+
+def _with_stage(model: Any, table: pd.DataFrame, names: list[str]) -> Any:
+    """A rise counts only if stage has a clear coefficient, or noise would often pass."""
+    aucs = table["auc"].unstack().loc[names]
+    accuracies = table["accuracy"].unstack().loc[names]
+    stage = model.cox_.summary().loc["stage"]
+    clear = stage["p"] < ALPHA and stage["coef"] > 0
+    gains = aucs["genes + stage"] - aucs["genes"]
+    note = f"Gain in AUC in {words(gains.to_dict(), 3)}."
+    yield "stage-raises-auc", Seen(bool(clear and (gains > 0).all()), names, note)
+    wins = accuracies["genes + stage"] > accuracies[["genes", "stage alone"]].max(axis=1)
+    yield "combined-wins", Seen(bool(clear and wins.all()), names)
+
+
+def _rival(design: Design, cox: Any, view: str, learner: Any, outside: list[str]) -> Seen | None:
+    """The best-tuned learner against Cox, outside training. One of them must beat chance."""
+    data = examples(design, cox.genes, view)
+    if not (data and outside):
+        return None
+    X, y = data[design.train]
+    learner = clone(learner).fit(X.to_numpy(), y.to_numpy())
+    risks = design.risks(cox)
+    rows = []
+    for name in outside:
+        X, y = data[name]
+        y = y[y.index.isin(risks[name].index)]
+        scores = {
+            "Cox": risks[name][y.index],
+            "learner": positive_score(learner, X.loc[y.index].values),
+        }
+        for who, score in scores.items():
+            test = mannwhitneyu(score[y == 1], score[y == 0], alternative="greater")
+            pairs = y.sum() * (1 - y).sum()
+            rows.append({"who": who, "auc": test.statistic / pairs, "z": norm.isf(test.pvalue)})
+    means = pd.DataFrame(rows).groupby("who").mean()
+    aucs = means["auc"]
+    note = f"Mean AUC outside training: {aucs['learner']:.3f}, against {aucs['Cox']:.3f} for Cox."
+    if not means["z"].max() * np.sqrt(len(outside)) > norm.isf(ALPHA):
+        return Seen(None, outside, f"{note} Neither beats chance, so their order says nothing.")
+    margin = FIGURE_MARGIN if view == "expression" else 0
+    return Seen(bool(aucs["learner"] < aucs["Cox"] + margin), outside, note)
+
+
+def observe_models(
+    stated: Stated, best: Mapping[str, Any], design: Design, genes: list[str]
+) -> dict[str, Seen]:
+    """What the models of these genes say of each claim. Ids here lack their target's prefix."""
+    models = design.models(genes)
+    table = performance(design, models)
+    seen = dict(_splits(stated, design, genes, list(models["genes"].references)))
+    seen.update(_calls(design, table))
+    seen["single-genes"] = _single_genes(stated["single-genes"], design, genes)
+    own = needed(design, stated["learners"], design.y)
+    arrays = [name for name in own if name != paper_names(design).get("tcga")]
+    if staged := [name for name in arrays if (name, "genes + stage") in table.index]:
+        seen.update(_with_stage(models["genes + stage"], table, staged))
+    outside = [name for name in arrays if name != design.train and (name, "genes") in table.index]
+    for what, view in {"learners": "expression", "pairs": "gene pairs"}.items():
+        if view in best and (rival := _rival(design, models["genes"], view, best[view], outside)):
+            seen[what] = rival
+    return {what: each for what, each in seen.items() if what in stated}
+
+
+def judge_models(run: Run, design: Design, genes: list[str], learners: Learners) -> None:
+    """Judge one signature's claims: by the median over the lasso's folds, or by a supplied list."""
+    prefix = f"{design.ends.target}-"
+    stated = {
+        k.removeprefix(prefix): v for k, v in stated_claims(run).items() if k.startswith(prefix)
+    }
+    observe = partial(observe_models, stated, learners.best)
+    supplied = bool(design.supplied)
+    draws = [tuple(each) for each in pmap(design.choose, range(run.effort.splits), "lasso")]
+    distinct = list(dict.fromkeys([tuple(genes)] if supplied else [tuple(genes), *draws]))
+    found = pmap(lambda each: observe(design, list(each)), distinct, "signatures")
+    splits = [] if supplied else [found[distinct.index(each)] for each in draws]
+    shuffles = design.shuffles(run.effort.shuffles())
+    noise = pmap(lambda d: observe(d, d.supplied or d.chosen), shuffles, "shuffled models")
+
+    caveat = design.caveat()
+    sources = [name for name in (design.first, design.train, design.partner) if name]
+    sizes = [len(each) for each in draws]
+    run.metric(f"{prefix}sizes", sizes)
+    if caveat:
+        run.untestable(f"{prefix}size", caveat, int(np.median(sizes)), WHOLE)
+    else:
+        on = [design.cohorts[name] for name in dict.fromkeys(sources)]
+        run.claim(f"{prefix}size", on=on, splits=sizes, note="A like count is not like genes.")
+
+    references = design.references(genes)
+    for what, (value, names, note) in found[0].items():
+        departure = "" if supplied else caveat
+        reason = "" if what in ANY_LIST else departure
+        if references != REFERENCES and not what.startswith(("single-genes", "split")):
+            departure += f" Normalised by {words(references)}."
+            if what.startswith(("accuracy", "combined")):
+                reason += " The cut-off belongs to the paper's reference genes."
+        if reason:
+            run.untestable(prefix + what, f"{reason} {note}".strip(), value, LISTS)
+            continue
+        on = [design.cohorts[name] for name in dict.fromkeys([*names, *sources])]
+        runs = {"splits": values_of(what, splits), "shuffled": values_of(what, noise)}
+        run.claim(prefix + what, value, on, departure.strip(), note, supplied=supplied, **runs)
+    yush = design.cohorts.get(paper_names(design).get("yush", ""))
+    if prefix == "poorest-" and supplied and yush and yush.genes == "all":
+        run.claim("yush-genes", not set(genes) <= set(yush.expression), [yush], supplied=True)
+
+
+def judge(
+    run: Run,
+    designs: Mapping[str, Design],
+    signatures: Mapping[str, list[str]],
+    learners: Mapping[str, Learners],
+    sets: Sets,
+) -> None:
+    """Give every claim a verdict, or the reason why these data allow none."""
+    for target, design in designs.items():
+        judge_screens(run, design, sets)
+        if target in signatures:
+            judge_models(run, design, signatures[target], learners[target])
+    judge_references(run, designs["poorest"])
+    done = {row["id"] for row in run.results["claims"]}
+    for name, claim in stated_claims(run).items():
+        if name in done or "untestable" in claim:
+            continue
+        target = name.partition("-")[0]
+        reason = f"It needs every gene of {words(claim['cohorts'])}, with enough at each end."
+        if claim.get("any_genes"):
+            reason = f"It needs the stages of {words(claim['cohorts'])}, with enough at each end."
+        elif name.endswith(("stage-raises-auc", "combined-wins")):
+            reason = "It needs a signature, and the stage of most patients."
+        elif target in designs and target not in signatures:
+            reason += " No signature was found."
+        run.untestable(name, reason, unlock=WHOLE)

@@ -1,0 +1,203 @@
+"""The tables and figures of the notebook that reproduces the paper."""
+
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from oncorepro.methods.kaplan_meier import split, survival_test
+from oncorepro.papers.gastric_prognosis.protocol import Design
+from oncorepro.papers.gastric_prognosis.screen_claims import count_hits, stability
+from oncorepro.papers.gastric_prognosis.stratification import hits
+from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
+from oncorepro.plots.heatmap import annotated_matrix
+from oncorepro.plots.roc import roc_curves
+from oncorepro.plots.survival import survival_grid
+from oncorepro.plots.theme import GREY, INK, SKY
+from oncorepro.plots.volcano import volcano
+from oncorepro.report.models import save_model
+from oncorepro.report.text import words
+from oncorepro.run.notebook import Run
+
+Designs = Mapping[str, Design]
+HITS = {"raw": "uncorrected", "relaxed": "by FDR", "strict": "by FDR and fold change"}
+
+
+def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """One table from those of the two targets."""
+    return pd.concat(tables, names=["prognosis"])
+
+
+def show_ends(run: Run, designs: Designs) -> None:
+    """Who falls at each end, and who is left out."""
+    rows = {}
+    for target, design in designs.items():
+        for name, y in design.y.items():
+            short = design.ends.labels(y)
+            counted = len(design.ends.labels(y, count_censored=True))
+            row = {"role": design.role(name), "short": short.sum(), "long": (1 - short).sum()}
+            row |= {"in between": len(y) - counted, "censored too early": counted - len(short)}
+            rows[target, name] = row
+    table = pd.DataFrame(rows).T.rename_axis(["prognosis", "cohort"])
+    run.table("ends", table, "The patients at each end of survival, and those who are left out.")
+    y = design.y[design.first]
+    ax = plt.subplots(figsize=(7, 2.6))[1]
+    months = [y.loc[y["event"] == status, "time"] for status in (1, 0)]
+    ax.hist(months, bins=40, stacked=True, color=[INK, SKY], label=["died", "last seen alive"])
+    for design in designs.values():
+        ax.axvspan(design.ends.short, design.ends.long, color=GREY, alpha=0.25, zorder=0)
+    ax.set(xlabel="Months", ylabel="Patients")
+    ax.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
+    caption = f"Follow-up in {design.first}. Each grey band is left out of one comparison."
+    run.figure("follow-up", caption)
+
+
+def show_hits(run: Run, designs: Designs) -> None:
+    """The significant genes by each stratification, and the first cohort's volcano plots."""
+    rows = {}
+    panes = plt.subplots(len(designs), 2, figsize=(7.5, 2.8 * len(designs)), squeeze=False)[1]
+    for (target, design), (left, right) in zip(designs.items(), panes, strict=True):
+        fdr = design.settings["fdr"]
+        for name in design.cohorts:
+            if name not in design.comparable:
+                run.skip(f"the {target} comparison in {name}", "One end has too few patients.")
+                continue
+            rows[target, name, "one cut"] = count_hits(design, name, 0)
+            rows[target, name, "two ends"] = count_hits(design, name)
+            counted = hits(design.compare(name, censored=True), fdr, design.settings["fold_change"])
+            rows[target, name, "two ends, censored counted"] = counted
+        right.sharey(left)
+        for ax, ends in ((left, design.ends.gap(0)), (right, design.ends)):
+            volcano(design.compare(design.first, ends), fdr, ax=ax).set_title(f"Survival {ends}")
+    run.figure(
+        "volcanoes",
+        f"One cut (left) and two ends (right) in {design.first}. Coloured genes pass the FDR. A "
+        "gene that is up is higher in the group that the title names first.",
+    )
+    table = pd.DataFrame(rows).T.rename_axis(["prognosis", "cohort", "stratification"])
+    run.table("hits", table.rename(columns=HITS), "The number of significant genes.", 30)
+    run.metric("hits", {" / ".join(key): row for key, row in rows.items()})
+
+
+def show_overlaps(run: Run, lists: Mapping[str, Mapping[str, list[str]]]) -> None:
+    """How many members of each kind of list two cohorts share."""
+    lists = {title: members for title, members in lists.items() if members}
+    height = (len(lists) + 1) // 2
+    figure = plt.figure(figsize=(7.5, 3.1 * height))
+    for position, (title, members) in enumerate(lists.items(), start=1):
+        sets = pd.Series({name: set(each) for name, each in members.items()})
+        shared = pd.DataFrame({a: [len(sets[a] & other) for other in sets] for a in members})
+        ax = annotated_matrix(
+            shared.set_axis(sets.index), figure.add_subplot(height, 2, position), ".0f"
+        )
+        ax.set_title(f"{title}: {len(set.intersection(*sets))} in all")
+    run.figure(
+        "overlaps",
+        "Raised genes and enriched sets that two cohorts share; the diagonal has a cohort's own "
+        "count. A cohort with few measured genes can share few.",
+    )
+
+
+def show_pathways(run: Run, tables: Mapping[tuple[str, str], pd.DataFrame]) -> None:
+    """The sets that are most raised in any cohort."""
+    if not tables:
+        return run.skip("GSEA", run.knowledge.why_not("hallmark") or "No set has enough genes.")
+    table = pd.concat(tables, names=["prognosis", "cohort", "set"]).drop(columns="es")
+    caption = "The Hallmark sets that are most raised in a target group."
+    run.table("gsea", table.sort_values("nes", ascending=False), caption, 8)
+
+
+def keep_signatures(
+    run: Run, designs: Designs, chosen: Mapping[str, list[str]]
+) -> dict[str, list[str]]:
+    """Show our genes, and give those to go on with: the supplied list, or else ours, if any."""
+    rows = {}
+    signatures = {}
+    for target, design in designs.items():
+        candidates = design.candidates.genes_
+        rows[target] = {"candidates": len(candidates), "our signature": words(chosen[target])}
+        run.genes("signature" if target == "poorest" else "best_signature", chosen[target])
+        run.genes(f"{target}_candidates", candidates)
+        if caveat := design.caveat():
+            run.say(f"For the {target} prognosis, we depart from the paper. {caveat}")
+        if not chosen[target]:
+            run.finding(f"We found no signature of the {target} prognosis.")
+        if design.supplied:
+            run.genes(f"{target}_panel", design.supplied)
+            run.say(f"From here on, {design.name} uses the list given: {words(design.supplied)}.")
+        if genes := design.supplied or chosen[target]:
+            signatures[target] = genes
+    run.table("signatures", pd.DataFrame(rows).T.rename_axis("prognosis"), "The genes chosen.")
+    return signatures
+
+
+def show_split(run: Run, design: Design, model: RelativeCox) -> None:
+    """Survival above and below the median score, in each cohort that the model can score."""
+    panels = {}
+    for name, risk in design.risks(model).items():
+        samples = design.cohorts[name].samples.loc[risk.index]
+        p = survival_test(samples, split(risk), "gehan")
+        panels[f"{name} ({design.role(name)})"] = (samples, split(risk), p)
+    survival_grid(panels)
+    subject = f"the {design.ends.target}-prognosis genes"
+    run.figure(
+        f"{design.ends.target}-split",
+        f"Survival above and below the median Cox score of {subject}. Only an external cohort is "
+        "evidence.",
+    )
+    for name in design.cohorts:
+        if reason := design.obstacle(model, name):
+            run.skip(f"{subject} in {name}", reason)
+
+
+def show_references(run: Run, design: Design, references: Mapping[str, list[str]]) -> None:
+    """How stable the reference genes are, the paper's and any substitutes."""
+    listed = list(design.settings["reference_genes"])
+    for target, genes in references.items():
+        run.genes(f"{target}_references", genes)
+        run.say(f"The {target}-prognosis genes are normalised by {words(genes)}.")
+        listed += [gene for gene in genes if gene not in listed]
+    cohorts = [*design.cohorts.values(), *run.cohorts["cell_cohorts"]]
+    run.table(
+        "references",
+        pd.DataFrame({c.name: stability(c, listed) for c in cohorts}).rename_axis("gene"),
+        "Each gene's place among a cohort's highly expressed genes, from 0 (most stable) to 1. It "
+        "has none where it is not measured, or is not in the top quarter by expression.",
+    )
+
+
+def save_models(run: Run, design: Design, models: Mapping[str, RelativeCox]) -> None:
+    """Write the models with and without stage for `oncorepro predict`, and check each file."""
+    calls = ("poorest", "not poorest") if design.ends.target == "poorest" else ("not best", "best")
+    if not design.staged:
+        run.skip("the models with stage", f"{design.train} has no stage for most patients.")
+    for kind, suffix in {"genes": "", "genes + stage": "-stage"}.items():
+        if model := models.get(kind):
+            patients = design.cohorts[design.train].take(model.terms_.index)
+            saved = save_model(
+                run.path(f"models/{design.name.lower()}{suffix}.json"),
+                "cox",
+                patients,
+                model.cox_.coef_,
+                "the hazard of death",
+                center=model.cox_.mean_,
+                reference_genes=model.references,
+                cutoff=(design.cutoff, *calls),
+            )
+            assert np.allclose(saved.predict(patients)["score"], design.risks(model)[design.train])
+
+
+def show_roc(run: Run, designs: Designs, models: Mapping[str, Mapping[str, RelativeCox]]) -> None:
+    """ROC curves at the two ends, of the normalised genes alone."""
+    if not models:
+        return
+    panes = plt.subplots(1, len(models), figsize=(3.75 * len(models), 4), squeeze=False)[1]
+    for ax, target in zip(panes[0], models, strict=True):
+        design = designs[target]
+        curves = {}
+        for name, risk in design.risks(models[target]["genes"]).items():
+            if design.ends.usable(y := design.y[name].loc[risk.index]):
+                curves[name] = (design.ends.targets(y), risk if target == "poorest" else -risk)
+        roc_curves(curves, ax).set_title(design.name)
+    run.figure("roc", f"ROC curves at the two ends. Those of {design.train} are on training data.")

@@ -1,0 +1,205 @@
+"""The claims that need no signature: counts of genes, overlaps, reference genes and stage."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from oncorepro.papers.gastric_prognosis.protocol import Design
+from oncorepro.papers.gastric_prognosis.scoring import LATE
+from oncorepro.papers.gastric_prognosis.stratification import hits
+from oncorepro.papers.gastric_prognosis.within_sample import stable_genes
+from oncorepro.parallel import pmap
+from oncorepro.report.claims import agrees
+from oncorepro.report.text import words
+from oncorepro.run.notebook import Run
+
+ACCESSIONS = {"tcga": "TCGA-STAD", "gse": "GSE15459", "kucm": "GSE26901", "yush": "GSE13861"}
+REFERENCES = ["B2M", "EEF1A1", "RPS19"]
+OVERLAPS = {
+    "poorest": ("strict-shared", "shared-three", "shared-four", "poorest-pathways"),
+    "best": ("best-shared", "best-pathways"),
+}
+WHOLE = "The paper's five cohorts with every gene (`DATA=paper`)"
+GSEA_FDR = 0.25
+Stated = Mapping[str, Mapping[str, Any]]
+Sets = Mapping[str, Iterable[str]]
+
+
+class Seen(NamedTuple):
+    """An observation, the names of the cohorts behind it, and a note."""
+
+    value: Any
+    on: Sequence[str]
+    note: str = ""
+
+
+def stated_claims(run: Run) -> Stated:
+    """The entries of claims.yml by id."""
+    return {claim["id"]: claim for claim in run.chapter.paper["claims"]}
+
+
+def paper_names(design: Design) -> dict[str, str]:
+    """Our name of each cohort that a claim's id ends in. Any training cohort stands in for ACRG."""
+    by_accession = {cohort.accession: name for name, cohort in design.cohorts.items()}
+    known = {key: by_accession[code] for key, code in ACCESSIONS.items() if code in by_accession}
+    return known | {"acrg": design.train}
+
+
+def needed(design: Design, claim: Mapping[str, Any], available: Iterable[str]) -> list[str]:
+    """Those of the available cohorts that are the claim's own, or that stand in for ACRG."""
+    own = (design.first, design.train)
+    return [n for n in available if n in own or design.cohorts[n].accession in claim["cohorts"]]
+
+
+def by_readings(claim: Mapping[str, Any], readings: Mapping[str, Any], on: list[str]) -> Seen:
+    """The first reading that fits the paper, or else the first, with a note that gives them all."""
+    fits = [v for v in readings.values() if agrees(claim["tolerance"], claim["published"], v)]
+    shown = {how: v["p"] if isinstance(v, dict) else v for how, v in readings.items()}
+    return Seen([*fits, *readings.values()][0], on, f"By each reading: {words(shown, 3)}.")
+
+
+def count_hits(design: Design, name: str, width: float | None = None) -> dict[str, int]:
+    """`hits` at the design's two ends, or with a gap of `width` months. Zero is one cut."""
+    table = design.compare(name, None if width is None else design.ends.gap(width))
+    return hits(table, design.settings["fdr"], design.settings["fold_change"])
+
+
+def widening(design: Design) -> pd.DataFrame:
+    """The hits in the first cohort as the ends move apart."""
+    ends = design.ends
+    y = design.y[design.first]
+    rows = {}
+    for width in np.array([0, 0.5, 1, 2, 3]) * (ends.long - ends.short):
+        if (ends.target == "poorest" or width < ends.long) and ends.gap(width).usable(y):
+            patients = {"patients": len(ends.gap(width).labels(y))}
+            rows[width] = patients | count_hits(design, design.first, width)
+    return pd.DataFrame(rows).T.rename_axis("gap in months")
+
+
+def enriched(table: pd.DataFrame) -> list[str]:
+    """The sets of a GSEA table that are raised in the target."""
+    return list(table.index[(table["fdr"] < GSEA_FDR) & (table["nes"] > 0)])
+
+
+def _more_hits(design: Design, names: list[str]) -> Seen:
+    """By FDR. Raw p-values rise on noise half of the time, so they count only in three cohorts."""
+    one = pd.DataFrame([count_hits(design, name, 0) for name in names], names)
+    two = pd.DataFrame([count_hits(design, name) for name in names], names)
+    more = (two > one).all()
+    steps = {name: f"{one.loc[name, 'relaxed']} to {two.loc[name, 'relaxed']}" for name in names}
+    held = more["relaxed"] or (more["raw"] and len(names) >= 3)
+    return Seen(bool(held), names, f"Genes by FDR in {words(steps)}.")
+
+
+def _overlap(design: Design, claim: Mapping[str, Any], sets: Sets, shuffles: int) -> Seen | None:
+    names = needed(design, claim, design.comparable)
+    if sum(design.cohorts[name].genes == "all" for name in names) < len(claim["cohorts"]):
+        return None
+    lists = []
+    for name in names:
+        table = design.compare(name)
+        if claim["id"].endswith("pathways"):
+            lists.append(set(enriched(design.gsea(name, sets, shuffles))))
+        elif claim["id"] == "strict-shared":
+            large = table["log2fc"] >= np.log2(design.settings["fold_change"])
+            lists.append(set(table.index[large & (table["fdr"] < design.settings["fdr"])]))
+        else:
+            lists.append(set(design.raised(name)))
+    common = len(set.intersection(*lists))
+    anywhere = len(set.union(*lists))
+    value = common if claim["tolerance"] == "count" else common < anywhere / 10
+    return Seen(value, names, f"{common} in all cohorts, {anywhere} in at least one.")
+
+
+def _stage_alone(design: Design, claim: Mapping[str, Any], name: str) -> Seen | None:
+    late = design.stages[name] > LATE
+    y = design.y[name].loc[late.index]
+    if not design.ends.usable(y):
+        return None
+    readings = {}
+    for how, ends in {"two ends": design.ends, "one cut": design.ends.gap(0)}.items():
+        for who, censored in {how: False, f"{how}, censored as short survivors": True}.items():
+            short = ends.labels(y, censored)
+            readings[who] = (short == late[short.index]).mean()
+    return by_readings(claim, readings, [name])
+
+
+def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -> dict[str, Any]:
+    """What the design's outcomes, true or shuffled, say of each claim."""
+    target = design.ends.target
+    seen: dict[str, Seen | None] = {}
+    for key, name in paper_names(design).items():
+        if (claim := f"{target}-stage-{key}") in stated:
+            seen[claim] = _stage_alone(design, stated[claim], name)
+    for claim in OVERLAPS[target]:
+        if sets or not claim.endswith("pathways"):
+            seen[claim] = _overlap(design, stated[claim], sets, shuffles)
+    first = design.first
+    seen[f"{target}-more-hits"] = _more_hits(design, [first])
+    if target == "poorest":
+        whole = [name for name in design.comparable if design.cohorts[name].genes == "all"]
+        if others := [name for name in whole if name != first]:
+            seen["others-more-hits"] = _more_hits(design, others)
+        for claim, width in {"hits-single": 0, "hits-bi-end": None}.items():
+            counts = count_hits(design, first, width)
+            del counts["raw"]
+            seen[claim] = Seen(counts, [first]) if first in whole else None
+        trend = widening(design)["relaxed"]
+        rising = np.sum((trend - trend.mean()) * trend.index) > 0
+        seen["widening"] = Seen(bool(rising), [first], f"By FDR: {words(trend)} genes.")
+    return {claim: each for claim, each in seen.items() if each}
+
+
+def values_of(claim: str, runs: Sequence[Mapping[str, Seen]]) -> list[Any]:
+    """One claim's observation in each run, with None where a run had none."""
+    return [each[claim].value if claim in each else None for each in runs]
+
+
+def judge_screens(run: Run, design: Design, sets: Sets) -> None:
+    """Judge the claims on one target's screens and on stage alone, beside shuffled outcomes."""
+    stated = stated_claims(run)
+    target = design.ends.target
+    seen = observe_screens(stated, sets, run.effort.bootstraps, design)
+    on_noise = partial(observe_screens, stated, sets, 100)
+    noise = pmap(on_noise, design.shuffles(run.effort.shuffles()), "shuffled screens")
+    for claim, (value, names, note) in seen.items():
+        departure = ""
+        if claim.startswith("best-stage"):
+            departure = "Our copy lacks the figure, so we infer the cohort from the text's order."
+        if claim == "others-more-hits" and len(design.comparable) > len(names) + 1:
+            subsets = [name for name in design.comparable if name not in (design.first, *names)]
+            note += f" Gene subsets are not judged. {_more_hits(design, subsets).note}"
+        on = [design.cohorts[name] for name in names]
+        run.claim(claim, value, on, departure, note, shuffled=values_of(claim, noise))
+    for claim in OVERLAPS[target]:
+        if claim.endswith("pathways") and not sets:
+            run.untestable(claim, "It needs the Hallmark sets.", unlock="A `knowledge` folder")
+
+
+def judge_references(run: Run, design: Design) -> None:
+    """Judge the claims on the reference genes, and report TCGA's follow-up."""
+    whole = [name for name, cohort in design.cohorts.items() if cohort.genes == "all"]
+    names = needed(design, stated_claims(run)["references-measured"], whole)
+    if names:
+        measured = all(set(REFERENCES) <= set(design.values[name]) for name in names)
+        run.claim("references-measured", measured, [design.cohorts[name] for name in names])
+    if tcga := paper_names(design).get("tcga"):
+        run.claim("tcga-follow-up", (design.y[tcga]["time"] > 60).sum(), [design.cohorts[tcga]])
+    cells = [c for c in run.cohorts["cell_cohorts"] if set(REFERENCES) <= set(c.expression)]
+    if not cells:
+        return run.untestable("references-stable", "It needs single cells with all three genes.")
+    note = "Held to the most stable tenth of the highly expressed genes."
+    if untyped := [cohort.name for cohort in cells if not cohort.has("cell_type")]:
+        note += f" Across cells only in {words(untyped)}, with no `cell_type`."
+    held = all((stability(cohort, REFERENCES) <= 0.1).all() for cohort in cells)
+    run.claim("references-stable", held, cells, note=note)
+
+
+def stability(cohort: Any, genes: list[str]) -> pd.Series:
+    """Each gene's place among a cohort's highly expressed ones, from 0 (most stable) to 1."""
+    types = cohort.samples["cell_type"] if cohort.has("cell_type") else None
+    ranks = stable_genes(cohort.log2().dropna(how="all"), types)["rank"]
+    return ranks.reindex(genes) / len(ranks)
