@@ -231,7 +231,7 @@ run.metric("power", {" / ".join(key): row for key, row in power.iterrows()})
 # calling everyone the same, would have earned on the same patients.
 
 # %% tags=["hide-input"]
-on_model = audit.sum_up(run, poorest, held_out, stage, outside, controls, gain)
+on_model = audit.sum_up(run, poorest, nested["poorest"], stage, outside, controls, gain)
 run.conclude(" ".join(filter(None, [on_stage, on_screens, on_model])))
 if not discovery and (poorest_months, poorest_partner, candidate_p) == ([12, 24], "", 0.05):
     # The planted signal survives an honest test, and shuffling destroys it.

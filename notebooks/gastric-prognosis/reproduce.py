@@ -21,6 +21,8 @@
 # [audit](audit.ipynb) gives that.
 
 # %% tags=["hide-input"]
+import pandas as pd
+
 from oncorepro.papers.gastric_prognosis import claims, pages
 from oncorepro.papers.gastric_prognosis.learners import try_learners
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
@@ -94,7 +96,7 @@ pages.show_hits(run, designs)
 # effect wins.
 
 # %%
-gaps = pages.stacked({target: widening(design) for target, design in designs.items()})
+gaps = pd.concat({target: widening(d) for target, d in designs.items()}, names=["prognosis"])
 run.table("widening", gaps.rename(columns=pages.HITS), "Significant genes as the ends move apart.")
 
 # %% [markdown]

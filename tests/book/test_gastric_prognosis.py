@@ -24,6 +24,15 @@ def test_one_cohort_with_no_stage(run, tmp_path):
     assert {path.name for path in (tmp_path / "out/models").iterdir()} == {"pcox.json", "bcox.json"}
 
 
+def test_a_training_cohort_of_its_own_and_two_external_ones(run, tmp_path):
+    rng = np.random.default_rng(2)
+    first, partner, training, *others = (cohort(name, 200, rng) for name in "abcde")
+    results = run(tmp_path, discovery=[first, partner], training=[training], validation=others)
+    assert set(results["headline"]["external"]) == {"d", "e"}
+    assert results["headline"]["baseline"] > 0.5
+    assert "pCox,pooled" in (tmp_path / "out/tables/external.csv").read_text()
+
+
 def cells(name, rng, marker=""):
     """Sparse counts with three high, steady genes. A `marker` is silent in one rare cell type."""
     steady = ["B2M", "EEF1A1", "RPS19"]

@@ -9,7 +9,7 @@ import pytest
 from oncorepro.cohort import STAGES, Cohort
 from oncorepro.data.read import write_cohort
 from oncorepro.data.simulate import world
-from oncorepro.papers.gastric_prognosis import claims
+from oncorepro.papers.gastric_prognosis import claims, simulate
 from oncorepro.papers.gastric_prognosis.learners import Learners
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
 from oncorepro.run.chapters import Chapter
@@ -87,3 +87,16 @@ def test_external_outcomes_reach_no_model(tmp_path, cohorts):
         design = start(tmp_path / name, [*cohorts[:2], external], effort="quick")[1]["poorest"]
         fitted.append(design.models(design.chosen)["genes + stage"].cox_.coef_)
     assert fitted[0].equals(fitted[1]) and len(fitted[0]) > 1
+
+
+def test_a_patient_who_chose_the_genes_is_in_no_other_cohort(tmp_path):
+    rng = np.random.default_rng(0)
+    first, other = (simulate.cohort(name, 150, rng) for name in ("first", "other"))
+    copies = first.take(first.samples.index[:40])
+    tables = [
+        pd.concat([getattr(c, part).rename("x{}".format) for c in (other, copies)])
+        for part in ("expression", "samples")
+    ]
+    partner = Cohort("partner", tables[0], tables[1].drop(columns="patient"), "log2")
+    design = start(tmp_path, [first, partner], effort="quick")[1]["poorest"]
+    assert len(design.y["partner"]) == len(other)

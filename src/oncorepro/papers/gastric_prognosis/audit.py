@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
 from oncorepro.audit.controls import Control
 from oncorepro.audit.covariates import added_value, covariate_table
 from oncorepro.audit.external import Validation
-from oncorepro.audit.held_out import HeldOut
 from oncorepro.audit.metrics import Estimate
 from oncorepro.audit.survival import calibration, hazard_per_sd, pooled_hazard
 from oncorepro.methods.classification import majority_accuracy
@@ -57,7 +55,8 @@ def show_stage(
     table = pd.DataFrame(rows).set_index("row")
     ladder(table, f"AUC for survival of {design.ends}", {"chance": 0.5}, colors=COLORS)
     caption = (
-        "Finding the earliest deaths, with 95% intervals. Stage needs no genes and no fitting."
+        "Finding the earliest deaths, with 95% intervals. Stage needs no genes and no fitting. "
+        "A figure that the paper reports for its training cohort is on patients that its model saw."
     )
     run.figure("stage", f"{caption} {design.caveat()}".strip(), lead=True)
     run.metric("stage_alone", stage)
@@ -157,14 +156,13 @@ def show_calibration(
     run: Run, designs: Designs, nested: Mapping[str, Nested], models: Mapping[str, RelativeCox]
 ) -> None:
     """Predicted against observed deaths in one round of folds, and tests of drifting hazards."""
-    panes = plt.subplots(1, len(nested), figsize=(3.75 * len(nested), 4), squeeze=False)[1]
-    for ax, (target, (alone, *_)) in zip(panes[0], nested.items(), strict=True):
+    tables = {}
+    for target, (alone, *_) in nested.items():
         months = designs[target].ends.months
         table = calibration(alone.y, alone.rounds[0]["chance"], months)
+        tables[f"{alone.name}, {months:g} months"] = table
         run.table(f"{target}-calibration", table)
-        calibration_plot({"unseen patients": table}, ax).set_title(
-            f"{alone.name}, {months:g} months"
-        )
+    calibration_plot(tables)
     run.figure(
         "calibration",
         "Predicted and observed deaths in each quarter of risk, with 95% intervals. A calibrated "
@@ -179,26 +177,23 @@ def show_calibration(
 
 def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
     """How often two ends find more genes than one cut, as a finding and as a short sentence."""
-    changes = []
+    pairs = []
     for design in designs.values():
         for name in design.comparable:
-            changes.append(
-                count_hits(design, name)["relaxed"] - count_hits(design, name, 0)["relaxed"]
-            )
-    signs = np.sign(changes).tolist()
-    design = designs["poorest"]
-    one = count_hits(design, design.first, 0)["relaxed"]
-    two = count_hits(design, design.first)["relaxed"]
-    run.metric("screen_hits", {"one cut": one, "two ends": two, "Cox": cox_hits})
-    tally = f"more genes than one cut in {signs.count(1)} of {len(signs)} comparisons"
+            pairs.append([count_hits(design, name, gap)["relaxed"] for gap in (0, None)])
+    one, two = np.transpose(pairs)
+    first = designs["poorest"].first  # Its comparison is the first of the pairs.
+    run.metric("screen_hits", {"one cut": one[0], "two ends": two[0], "Cox": cox_hits})
+    tally = f"more genes than one cut in {sum(two > one)} of {len(one)} comparisons"
+    tally += f" and fewer in {sum(two < one)}"
     run.finding(
-        f"By FDR, two ends find {tally}, fewer in {signs.count(-1)} and as many in "
-        f"{signs.count(0)}. For early death in {design.first}, one cut finds {one:,} genes and two "
-        f"ends {two:,}. Cox regression, which uses the whole follow-up, finds {cox_hits:,}."
+        f"By FDR, two ends find {tally}; in {sum(np.maximum(one, two) < 2)}, neither finds more "
+        f"than one gene. For early death in {first}, one cut finds {one[0]:,} genes and two ends "
+        f"{two[0]:,}. Cox regression, which uses the whole follow-up, finds {cox_hits:,}."
     )
     return (
-        f"The two ends of survival find {tally} and fewer in {signs.count(-1)}; in {design.first} "
-        f"they find {two:,} against {one:,}, and plain Cox regression finds {cox_hits:,}."
+        f"Two ends of survival find {tally}: {two[0]:,} against {one[0]:,} in {first}, where plain "
+        f"Cox regression finds {cox_hits:,}."
     )
 
 
@@ -217,13 +212,14 @@ def show_controls(run: Run, controls: Mapping[str, Control]) -> None:
 def sum_up(
     run: Run,
     design: Design,
-    held_out: HeldOut,
+    nested: Nested,
     stage: Mapping[str, Estimate],
     outside: Mapping[str, Estimate],
     controls: Mapping[str, Control],
     gain: Estimate | None,
 ) -> str:
     """Set the headline, all of it pCox's AUC at the two ends, and give a sentence on our model."""
+    held_out = nested.alone
     caveat = design.caveat()
     shuffled = controls["pCox: shuffled outcomes"]
     random = controls.get(f"pCox: random genes in {design.train}")
@@ -254,8 +250,10 @@ def sum_up(
         text += f" Adding its genes to stage changes the AUC by {gain}."
     run.finding(f"{text} {caveat}".strip())
     text = f"reaches an AUC of {held_out.value:.2f} on unseen patients"
+    if nested.with_stage:
+        text += f", or {nested.with_stage.value:.2f} with stage"
     if caveat:
         return f"These data cannot repeat the paper's choice of genes; a model of our own {text}."
     if gain:
-        text += f", and its genes {'add' if gain.low > 0 else 'do not clearly add'} to stage"
+        text += f"; its genes {'add' if gain.low > 0 else 'do not clearly add'} to stage"
     return f"Built by the paper's method, our model {text}."

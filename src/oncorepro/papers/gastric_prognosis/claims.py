@@ -182,6 +182,11 @@ def judge_models(run: Run, design: Design, genes: list[str], learners: Learners)
             continue
         on = [design.cohorts[name] for name in dict.fromkeys([*names, *sources])]
         runs = {"splits": values_of(what, splits), "shuffled": values_of(what, noise)}
+        if splits and runs["splits"].count(None) >= len(splits) / 2:
+            run.untestable(prefix + what, f"Most deals of the lasso leave it open. {note}")
+            continue
+        if splits and note:
+            note = f"In the run shown: {note[0].lower()}{note[1:]}"
         run.claim(prefix + what, value, on, departure.strip(), note, supplied=supplied, **runs)
     yush = design.cohorts.get(paper_names(design).get("yush", ""))
     if prefix == "poorest-" and supplied and yush and yush.genes == "all":
@@ -206,9 +211,9 @@ def judge(
         if name in done or "untestable" in claim:
             continue
         target = name.partition("-")[0]
-        reason = f"It needs every gene of {words(claim['cohorts'])}, with enough at each end."
+        reason = f"It needs every gene of {words(claim['cohorts'])}, and patients at each end."
         if claim.get("any_genes"):
-            reason = f"It needs the stages of {words(claim['cohorts'])}, with enough at each end."
+            reason = f"It needs the stages of {words(claim['cohorts'])}, and patients at each end."
         elif name.endswith(("stage-raises-auc", "combined-wins")):
             reason = "It needs a signature, and the stage of most patients."
         elif target in designs and target not in signatures:

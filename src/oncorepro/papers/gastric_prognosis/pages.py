@@ -24,11 +24,6 @@ Designs = Mapping[str, Design]
 HITS = {"raw": "uncorrected", "relaxed": "by FDR", "strict": "by FDR and fold change"}
 
 
-def stacked(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """One table from those of the two targets."""
-    return pd.concat(tables, names=["prognosis"])
-
-
 def show_ends(run: Run, designs: Designs) -> None:
     """Who falls at each end, and who is left out."""
     rows = {}
@@ -190,14 +185,13 @@ def save_models(run: Run, design: Design, models: Mapping[str, RelativeCox]) -> 
 
 def show_roc(run: Run, designs: Designs, models: Mapping[str, Mapping[str, RelativeCox]]) -> None:
     """ROC curves at the two ends, of the normalised genes alone."""
-    if not models:
-        return
-    panes = plt.subplots(1, len(models), figsize=(3.75 * len(models), 4), squeeze=False)[1]
-    for ax, target in zip(panes[0], models, strict=True):
+    curves = {}
+    for target in models:
         design = designs[target]
-        curves = {}
         for name, risk in design.risks(models[target]["genes"]).items():
             if design.ends.usable(y := design.y[name].loc[risk.index]):
-                curves[name] = (design.ends.targets(y), risk if target == "poorest" else -risk)
-        roc_curves(curves, ax).set_title(design.name)
-    run.figure("roc", f"ROC curves at the two ends. Those of {design.train} are on training data.")
+                score = risk if target == "poorest" else -risk
+                curves[f"{design.name}, {name}"] = (design.ends.targets(y), score)
+    if curves:
+        roc_curves(curves, plt.subplots(figsize=(5.5, 5.5))[1])
+        run.figure("roc", f"ROC curves at the two ends. The models were fitted on {design.train}.")

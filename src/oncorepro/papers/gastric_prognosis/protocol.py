@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from oncorepro.audit.independence import independent
 from oncorepro.cohort import Cohort, stage_number
 from oncorepro.errors import InputError, some
 from oncorepro.methods.gsea import gsea
@@ -24,6 +25,7 @@ from oncorepro.papers.gastric_prognosis.stratification import (
 )
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox, reference_genes
 from oncorepro.run.notebook import Run
+from oncorepro.signatures.signature import read_signatures
 
 PAPER_PARTNERS = {"poorest": "TCGA-STAD", "best": "GSE15459"}
 NAMES = {"poorest": "pCox", "best": "bCox"}
@@ -219,10 +221,14 @@ def read_panel(panel: Sequence[str], training: Cohort) -> dict[str, list[str]]:
 def lay_out(run: Run, parameters: Mapping[str, Any]) -> dict[str, Design]:
     """The design of each signature, `poorest` and `best`, that a notebook's parameters ask for."""
     settings = {name: parameters[name] for name in run.results["parameters"]}
+    given = {c.name: c for c in run.discovery[:1] + run.training + run.discovery + run.validation}
     cohorts = {}
-    for cohort in run.discovery + run.training + run.validation:
-        usable = SURVIVAL.samples(run.count("as read", cohort))
-        cohorts[cohort.name] = run.count("one tumour a patient, with follow-up", usable)
+    for position, (name, cohort) in enumerate(given.items()):
+        # A patient who helped to choose the genes could not be held out under another name.
+        unseen = independent(run.count("as read", cohort), *list(given.values())[:position][:2])
+        cohorts[name] = run.count(
+            "one new tumour a patient, with follow-up", SURVIVAL.samples(unseen)
+        )
     values = {name: cohort.log2() for name, cohort in cohorts.items()}
     y = {name: SURVIVAL.y(cohort) for name, cohort in cohorts.items()}
     stages = {name: stage_number(cohort.samples).dropna() for name, cohort in cohorts.items()}

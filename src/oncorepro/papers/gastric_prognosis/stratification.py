@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -85,8 +86,13 @@ def compare_ends(values: pd.DataFrame, labels: pd.Series, scale: Scale = "log2")
     Only genes that vary are tested, and of counts those with ten reads in a tenth of the patients.
     """
     values = values.loc[labels.index]
-    tested = (values >= 10).mean() >= 0.1 if scale == "counts" else values.max() > values.min()
-    return differential(values.loc[:, tested], labels, scale)
+    x = values.to_numpy()
+    if scale == "counts":
+        tested = (x >= 10).mean(axis=0) >= 0.1
+    else:
+        tested = np.fmax.reduce(x) > np.fmin.reduce(x)
+    table = pd.DataFrame(x[:, tested], values.index, values.columns[tested])
+    return differential(table, labels, scale)
 
 
 def hits(table: pd.DataFrame, fdr: float = 0.05, fold: float = 2) -> dict[str, int]:
