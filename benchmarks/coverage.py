@@ -103,7 +103,7 @@ def main(runs: int) -> None:
     rows = {}
     for design in DESIGNS:
         for kind in OUTCOMES:
-            for repeats in (1, 5):
+            for repeats in (1, 3, 5):
                 found = pmap(partial(judged, design, kind, repeats), range(runs), "runs")
                 rows[str(tuple(design)), kind.metric, repeats] = pd.DataFrame(found).mean()
     print(pd.DataFrame(rows).T.round(3).to_string())

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit, ndtri
+from scipy.special import ndtri
 
-from oncorepro.audit.metrics import Estimate, resamples
+from oncorepro.audit.metrics import Estimate
 from oncorepro.audit.resampling import out_of_fold
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError
@@ -17,6 +17,7 @@ from oncorepro.folds import Fold, patient_codes, repeated_folds
 from oncorepro.outcomes import Outcome
 
 Z = float(ndtri(0.975))
+STEP = 0.5  # By how much a patient is weighted up or down.
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +75,12 @@ class HeldOut:
 
     @cached_property
     def estimate(self) -> Estimate:
-        error = _standard_error(self._draws, self.values, self._unsteady)
-        middle = float(np.clip(self.value, 0.01, 0.99))
-        half = Z * error / (middle * (1 - middle))
-        low, high = expit(logit(middle) + np.array([-half, half]))
+        error = _standard_error(self._draws, self._unsteady)
+        # On the arcsine scale, an interval near 1 reaches farther down than up.
+        middle = np.clip(self.value, 0.01, 0.99)
+        half = Z * error / (2 * np.sqrt(middle * (1 - middle)))
+        angles = np.arcsin(np.sqrt(middle)) + np.array([-half, half])
+        low, high = np.sin(np.clip(angles, 0, np.pi / 2)) ** 2
         size = self.outcome.size(self.y, self.patients)
         return Estimate(self.value, low, high).never_certain(size)
 
@@ -86,9 +89,8 @@ class HeldOut:
         if not other.table["fold"].equals(self.table["fold"]):
             raise InputError("A paired difference needs the same patients and folds: use `rerun`.")
         other = replace(other, patients=self.patients, bootstraps=self.bootstraps, seed=self.seed)
-        gains = self.values - other.values
-        half = Z * _standard_error(self._draws - other._draws, gains, unsteady=1)
-        gain = float(gains.mean())
+        half = Z * _standard_error(self._draws - other._draws, unsteady=1)
+        gain = self.value - other.value
         return Estimate(gain, gain - half, gain + half)
 
     def rerun(self, model: Any, X: pd.DataFrame, name: str = "", once: bool = False) -> Self:
@@ -113,16 +115,25 @@ class HeldOut:
 
     @cached_property
     def _draws(self) -> np.ndarray:
-        """The metric of each repeat (rows) in bootstrap samples of the patients."""
-        counts = resamples(patient_codes(self.y, self.patients), self.bootstraps, self.seed)
-        return np.array([self.outcome.resampled(self.y, part, counts) for part in self.rounds])
+        """The metric by side, repeat and draw, with patients weighted up or down at random.
+
+        The second side turns each weighting of the first around.
+        """
+        units = patient_codes(self.y, self.patients)
+        rng = np.random.default_rng(self.seed)
+        steps = rng.choice([-STEP, STEP], (self.bootstraps // 2, units.max() + 1))[:, units]
+        sides = []
+        for weights in (1 + steps, 1 - steps):
+            sides.append([self.outcome.resampled(self.y, part, weights) for part in self.rounds])
+        return np.array(sides)
 
     @property
     def _unsteady(self) -> float:
         """The share of the predictions' variance that is owed to the training sample.
 
         Two repeats differ in 1/k of a patient's training data, so they show 1/k of that share.
-        One repeat shows nothing, and the worst is assumed.
+        That runs low on noise, and is raised by half. One repeat shows nothing, so the worst
+        is assumed.
         """
         if len(self.rounds) < 2:
             return 1.0
@@ -133,22 +144,23 @@ class HeldOut:
         said = said.to_numpy().reshape(len(self.rounds), len(self.y), -1)
         total = said.var(axis=1).sum(axis=1).mean()
         between = said.var(axis=0, ddof=1).sum(axis=1).mean()
-        return float(min(1, self._per_round * between / total)) if total else 1.0
+        return float(min(1, 1.5 * self._per_round * between / total)) if total else 1.0
 
 
-def _standard_error(draws: np.ndarray, values: np.ndarray, unsteady: float) -> float:
-    """The standard error of the mean of the repeats' `values`.
+def _standard_error(draws: np.ndarray, unsteady: float) -> float:
+    """The standard error of the mean over repeats, from `HeldOut._draws`.
 
-    The bootstrap `draws` count each patient once, as one who is tested. A patient also trains the
-    other folds' models, which counts the `unsteady` share of that variance a second time: all of
-    it on noise, and none for a model that any sample would give. Repeats then average away a part
-    of what is owed to the split.
+    The part of a reweighting that turns with its sign gives the variance owed to the patients who
+    are tested. It counts pairs of patients twice, and the part that does not turn measures that
+    excess. A patient also trains the other folds' models, which counts the `unsteady` share of
+    the variance about a second time: all of it on noise, none for a model that any sample would
+    give. Repeats average some of that away. The two constants come from simulation.
     """
-    if np.isnan(values).any():
-        return float("nan")
-    tested = np.nanvar(draws, axis=1, ddof=1).mean()
-    split = values.var(ddof=0)
-    return float(np.sqrt(max(tested * (1 + unsteady) - split, tested)))
+    up, down = draws
+    odd = np.mean(((up - down) / (2 * STEP)) ** 2, axis=1)
+    even = np.var((up + down) / (2 * STEP**2), axis=1)
+    tested = np.maximum(odd - even, odd / 2).mean()
+    return float(np.sqrt(tested * (1 + unsteady * (0.7 + 0.6 / len(up)))))
 
 
 def cross_validate(

@@ -6,7 +6,7 @@ from statistics import mode
 from typing import Any
 
 import numpy as np
-from scipy.stats import binom
+from scipy.special import bdtr
 
 from oncorepro.cohort import Cohort
 from oncorepro.report.text import words
@@ -176,6 +176,8 @@ def _typical(claim: Mapping[str, Any], splits: Sequence[Any], quantile: float = 
 
 def _settled(claim: Mapping[str, Any], splits: Sequence[Any], held: bool) -> bool:
     """Whether both ends of the median's 95% interval give the same verdict as the median."""
-    tail = max(binom.ppf(0.025, len(splits), 0.5) - 1, 0) / max(len(splits) - 1, 1)
+    n = len(splits)
+    outside = np.sum(bdtr(np.arange(n), n, 0.5) < 0.025)
+    tail = max(outside - 1, 0) / max(n - 1, 1)
     ends = [_typical(claim, splits, quantile) for quantile in (tail, 1 - tail)]
     return _passing(claim, ends) == (2 if held else 0)

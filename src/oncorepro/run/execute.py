@@ -85,7 +85,7 @@ def _execute(
             on_cell_start=check_stop,
         )
     except papermill.PapermillExecutionError as error:
-        if error.ename == InputError.__name__:
+        if error.ename in (InputError.__name__, OSError.__name__):
             raise InputError(error.evalue) from None
         trace = unstyle("\n".join(error.traceback))
         raise RunError(f"{label} failed.\n{trace}") from None
