@@ -23,19 +23,20 @@ CHOSEN_COUNTS = (
     "the sheet, or normalised values with --scale linear."
 )
 TUMOR = r"tumou?r(s|al|ous)?|cancer(s|ous)?|malignant|neoplas(m|tic)|(adeno)?carcinoma"
+SITES = r"primary|metasta(tic|sis)|recurren(t|ce)"
 # Words that say where a sample is from, and nothing of what it is.
 NEUTRAL = (
     r"tissues?|samples?|solid|human|cells?|lines?|mucosa|epithelium|biopsy|blood|derived|of|to|the"
     r"|paired|matched|gastric|stomach|colon(ic)?|colorectal|rect(al|um)|lung|breast|liver|kidney"
     r"|renal|prostate|ovar(y|ian)|pancrea(s|tic)|brain|skin|bladder|thyroid|o?esophag(us|eal)"
-    r"|hepatocellular|peripheral|bone|marrow|additional|new"
+    r"|hepatocellular|peripheral|bone|marrow|additional|new|ffpe|frozen|fresh"
 )
 # Each pattern is for a whole name, less its neutral words.
 GROUP_NAMES = {
     "tumor": rf"t|((primary|metastatic|recurrent|invasive|malignant) )?({TUMOR})( primary)?"
-    r"|primary|metasta(tic|sis)|recurren(t|ce)",
+    rf"|{SITES}",
     "normal": rf"n|(({TUMOR}) )?(adjacent )?(normal|adjacent)( adjacent)?( ({TUMOR}))?"
-    rf"|((normal|healthy) )?controls?|healthy|(adjacent )?(non?|para|peri) ?({TUMOR})",
+    rf"|((normal|healthy) )?controls?|healthy|nat|(adjacent )?(non?|para|peri) ?({TUMOR})",
     "resistant": r"((?!no[nt]? )\w*(platin|platinum|drug|chemo|taxel|inib|mab) ?)?resistant"
     r"|(in|non ?|not )sensitive",
     "sensitive": r"((?!no[nt]? )\w*(platin|platinum|drug|chemo|taxel|inib|mab) ?)?sensitive"
@@ -51,6 +52,15 @@ def group_of(name: object) -> str | None:
         if re.fullmatch(pattern, telling):
             return group
     return None
+
+
+def groups_of(names: Iterable[Any]) -> dict[Any, str | None]:
+    """What each name means. `Primary` beside only `Metastasis` is a class of its own."""
+    meant = {name: group_of(name) for name in names}
+    sites = {str(name).lower() for name in meant}
+    if len(sites) > 1 and all(re.fullmatch(SITES, name) for name in sites):
+        return dict.fromkeys(meant)
+    return meant
 
 
 def log2(values: pd.DataFrame, scale: Scale) -> pd.DataFrame:
@@ -120,7 +130,7 @@ class Cohort:
             raise InputError(f"{self.name}: the scale must be one of {some(get_args(Scale))}.")
         if "group" in self.samples:
             given = self.samples["group"]
-            meant = {name: group_of(name) for name in given.dropna().unique()}
+            meant = groups_of(given.dropna().unique())
             if all(meant.values()) and not set(meant) <= set(GROUPS):
                 table = self.samples.assign(group=given.astype(object).map(meant))
                 object.__setattr__(self, "samples", table)

@@ -55,10 +55,37 @@ def test_loose_files_are_named_after_their_file_or_folder(tmp_path):
 @pytest.mark.parametrize("name", ["age_years", "pfs_event", "Response", "OS.time", "HER2_POS"])
 def test_a_clinical_column_is_no_gene(name):
     table = logs().assign(**{name: [0, 1] * 20, "MUT": 7.5, "EFS": 8.5})
-    for matrix in (table, table.T) if name != "HER2_POS" else (table,):
+    for matrix in (table, table.T):
         cohort = read_files(matrix, SHEET)
         assert list(cohort.expression)[12:] == ["MUT", "EFS"]
         assert f"not genes: {name}" in " ".join(cohort.notes)
+
+
+def test_whole_numbers_far_above_the_logarithms_are_no_gene():
+    table = logs().assign(LDH=np.arange(20, 60), TYPED=[7, 9] * 20)
+    cohort = read_files(table, SHEET)
+    assert (cohort.scale, list(cohort.expression)[12:]) == ("log2", ["TYPED"])
+    assert "LDH" in read_files(table, SHEET, scale="linear").expression
+
+
+def test_a_row_of_words_under_the_header_is_left_out(tmp_path):
+    pd.concat([SHEET.T, logs().T]).to_csv(tmp_path / "m.csv")
+    cohort = read_files(tmp_path / "m.csv", SHEET)
+    assert np.allclose(cohort.expression, logs())
+    assert "hold words: the rows group" in " ".join(cohort.notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("TP53\t100\nMYC\t200\nEGFR\t300\n", "needs a header"),
+        ("gene,sample,value\nA,x,7.5\nA,y,8\nB,x,9\nB,y,7\n", "Pivot it"),
+    ],
+)
+def test_tables_that_are_no_matrix(tmp_path, text, message):
+    (tmp_path / "m.txt").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_files(tmp_path / "m.txt")
 
 
 def test_one_table_holds_outcome_and_genes(tmp_path):

@@ -21,7 +21,7 @@ def matrix(names):
 
 
 def table(*lines):
-    return pd.read_csv(io.StringIO("\n".join(lines)), dtype=str)
+    return pd.read_csv(io.StringIO("\n".join(lines)), dtype=str, keep_default_na=False)
 
 
 def read(*lines, **how):
@@ -43,6 +43,7 @@ ENDPOINTS = [
     ("relapse", "relapse_event,relapse_years", "relapse,1", "no relapse,2"),
     ("graft_loss", "graft_loss_event,graft_loss_weeks", "1,52", "0,104.4"),
     ("os", "Status,Dead or alive,os_months", "0,Dead,12", "1,Alive,24"),
+    ("os", "Surgery,Death,Last follow-up", "2019-03-01,2020-02-29,", "2019-01-01,,2021-01-01"),
     ("os", "event,Outcome,os_months", "0,deceased,12", "1,living,24"),
     (
         "os",
@@ -102,6 +103,10 @@ def test_the_users_word_serves_any_endpoint():
         ("not clear", ["group", "tumor", "nromal"]),
         ("not clear", ["group", "case", "control"]),
         ("not clear", ["group", "1", "0"]),
+        ("not clear", ["group", "HCC", "control"]),
+        ("tells tumours from normals", ["type,group", "tumor,A", "normal,B"]),
+        ("different times", ["os_months,os_days,os_event", "1,3000,1", "2,600,0"]),
+        ("9999 lies far", ["os_days,os_event", "9999,1", "200,0", "300,1"]),
     ],
 )
 def test_two_readings_are_asked_about(message, lines):
@@ -140,6 +145,11 @@ def test_other_classes_and_covariates_pass_through(tmp_path):
     three = read("group", "Tumour", "adenoma", "normal", values={"group": {"adenoma": "adenoma"}})
     back = read_cohort(write_cohort(three, tmp_path))
     assert list(back.samples["group"]) == ["tumor", "adenoma", "normal"]
+
+
+def test_words_that_only_look_missing_are_kept():
+    cohort = read("group,treatment,er", "Primary,None,-", "Metastasis,FOLFOX,+")
+    assert list(cohort.samples.iloc[0]) == ["Primary", "None", "-"]
 
 
 def test_sheets_are_joined_by_sample_or_patient_and_the_rest_counted(tmp_path):

@@ -26,14 +26,16 @@ def check(
     as_json: Annotated[bool, Option("--json", help="Answer in JSON.")] = False,
 ) -> None:
     """Read a cohort, and say what was understood."""
-    from oncorepro.data.genes import locate_genes, read_gene_list
+    from oncorepro.data.genes import locate_genes
     from oncorepro.data.read import read_any
     from oncorepro.report.text import words
+    from oncorepro.signatures.signature import read_signatures
 
     path = folder or expression
     if path is None or (folder and expression):
         raise InputError("Give a cohort folder, or else --expression FILE --samples FILE.")
-    wanted = read_gene_list(genes or [])
+    signatures = read_signatures(genes).values() if genes else []
+    wanted = list(dict.fromkeys(gene for signature in signatures for gene in signature.genes))
     how = reading(scale, column, value) | {"expected_genes": wanted if expression else []}
     cohort = read_any(path, knowledge, samples=samples, **how)
     facts = describe(cohort)

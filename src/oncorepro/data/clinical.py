@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oncorepro.cohort import group_of
+from oncorepro.cohort import groups_of
 from oncorepro.data.tables import MISSING, decimal_mark
 from oncorepro.errors import InputError, some
 
 UNKNOWN = r"\[.*\]|unk(nown)?|missing|not (available|applicable|reported|evaluated|known)|n\.a\.?"
+NONE_IS_AN_ANSWER = r"treat|therap|chemo|adjuvant|drug|mutation|smok|invasion|alcohol"
 # A class name with one of these in it may mean one of our groups, so it is not passed on unread.
 SUGGESTIVE = r"(?i)tumo|cancer|carcinom|malign|normal(?!.?like)|healthy|adjacent|resist|sensitiv"
-SUGGESTIVE += r"|^(cases?|[\d.]+|t|true|false|yes)$"
+SUGGESTIVE += r"|^(cases?|controls?|ctrl|nat|benign|[\d.]+|t|true|false|yes)$"
 # Patterns for the whole lower-cased cell. The first that fits decides; None stands for no value.
 Words = Mapping[str, object]
 STAGE = r"([pc]|stage|ajcc|[ :])*({})(\.0)? ?([abc]\d?)?"
@@ -45,12 +46,17 @@ SEXES: Words = {"m|male|man": "male", "f|female|woman": "female", ".*": None}
 
 def text(cells: pd.Series) -> pd.Series:
     """Stripped text, with `NA`, `[Not Available]` and their kin as missing values."""
-    cells = cells.astype("string").fillna("").astype(object)
-    plain: dict[str, object] = {}
-    for cell in cells.unique():
-        lower = cell.strip().lower()
-        plain[cell] = np.nan if lower in MISSING or re.fullmatch(UNKNOWN, lower) else cell.strip()
-    return cells.map(plain).astype(object)
+    given = cells.astype("string").fillna("").astype(object)
+    plain: dict[str, Any] = {cell: cell.strip() for cell in given.unique()}
+    missing = set(MISSING)
+    if "+" in plain.values():
+        missing.remove("-")
+    if re.search(NONE_IS_AN_ANSWER, str(cells.name)):
+        missing.remove("none")
+    for cell, word in plain.items():
+        if word.lower() in missing or re.fullmatch(UNKNOWN, word.lower()):
+            plain[cell] = np.nan
+    return given.map(plain).astype(object)
 
 
 def decoded(cells: pd.Series, codes: Mapping[Any, Any]) -> pd.Series:
@@ -106,7 +112,7 @@ def groups(cells: pd.Series, stated: Collection[str] = ()) -> pd.Series:
     The `stated` names are classes by the user's word.
     """
     cells = text(cells)
-    meant = {cell: group_of(cell) for cell in cells.dropna().unique()}
+    meant = groups_of(cells.dropna().unique())
     unknown = [cell for cell, group in meant.items() if group is None]
     doubtful = [cell for cell in unknown if cell not in stated]
     if unknown and not any(re.search(SUGGESTIVE, cell) for cell in meant if cell not in stated):

@@ -30,10 +30,10 @@ VAGUE_EVENT = r"event|status|fustat"
 OTHER = rf"(.*_)?({'|'.join([*SPELLED][1:])}|relapse|recur\w*|progression)(_.*)?"
 VITAL = r"(.*_)?(dea(d|th)|died|alive|vital|censor\w*|mortality)(_.*)?"
 DATES = {
-    "start_date": r"start|(initial_)?diagnosis|dx|surgery|operation|resection|randomi[sz]ation"
-    r"|enroll?ment|entry|baseline|treatment_start",
+    "start_date": r"(os_)?start|(initial_)?diagnosis|dx|surgery|operation|resection"
+    r"|randomi[sz]ation|enroll?ment|entry|baseline|treatment_start",
     "contact_date": r"(death_or_)?(last_)?(follow_?up|fu|contact|seen|visit|known_alive)"
-    r"(_or_death)?|end",
+    r"(_or_death)?|(os_)?end",
     "os_date": "death",
     "rfs_date": "relapse|recurrence",
     "pfs_date": "progression",
@@ -81,6 +81,7 @@ def unitless(table: pd.DataFrame, prefix: str) -> list[str]:
     """The columns that hold an endpoint's times, but do not say in what."""
     stem = "|".join(_stems(prefix))
     bare = [name for name in _named(table, stem) if name == "time" or table[name].nunique() > 2]
+    bare = [name for name in bare if not _holds_dates(table[name])]
     return _named(table, rf"({stem})_?time") + bare
 
 
@@ -91,7 +92,7 @@ def event_column(table: pd.DataFrame, prefix: str) -> str | None:
     stem = SPELLED.get(prefix, prefix)
     found = _named(table, f"({stem})_(event|status|ind)", f"(event|e)_({stem})")
     found += [name for name in _named(table, prefix) if table[name].nunique() <= 2]
-    found += _named(table, HAPPENED.get(prefix, ""))
+    found += [n for n in _named(table, HAPPENED.get(prefix, "")) if not _holds_dates(table[n])]
     if prefix == "os" and found:
         for other in [*found[1:], *_worded_deaths(table)]:
             if (_leniently(table[found[0]]) - _leniently(table[other])).abs().mean() > 0.1:
@@ -117,6 +118,16 @@ def _worded_deaths(table: pd.DataFrame) -> list[str]:
     return found
 
 
+def contradictions(table: pd.DataFrame, events: pd.Series) -> dict[str, pd.Index]:
+    """The samples whose `os_event` another column gainsays in words, by that column."""
+    found = {}
+    for name in _worded_deaths(table):
+        differs = (_leniently(table[name]) - events).abs() > 0
+        if differs.any():
+            found[name] = table.index[differs]
+    return found
+
+
 def death_column(table: pd.DataFrame, whole: pd.DataFrame) -> str | None:
     """The column of deaths, where none is named so. `whole` has the other endpoints' too."""
     if worded := _worded_deaths(table):
@@ -135,7 +146,12 @@ def _dated(table: pd.DataFrame, ours: str) -> list[str]:
     if ours in table:
         return [ours]
     what = DATES.get(ours, "")
-    return _named(table, rf"date_(of_)?({what})|({what})_date") if what else []
+    bare = [name for name in _named(table, what) if _holds_dates(table[name])]
+    return _named(table, rf"date_(of_)?({what})|({what})_date") + bare if what else []
+
+
+def _holds_dates(cells: pd.Series) -> bool:
+    return bool(cells.dropna().str.match(r"\w{1,9}[-/. ]+\w{1,9}[-/., ]+\d{2}").mean() > 0.5)
 
 
 def span_columns(table: pd.DataFrame, prefix: str) -> dict[str, str]:

@@ -83,14 +83,26 @@ def _read_one(
         used.append(event)
         if event != cells.name:
             notes.append(f"Column `{event}` was read as `{cells.name}`.")
+    if prefix == "os" and events is not None:
+        for name, who in names.contradictions(table, events).items():
+            notes.append(f"`{name}` contradicts `{event}`, which was used, for {some(who)}.")
     if time:
         source, unit = time
         cells = table[source]
         if source != f"{prefix}_{unit}":
             notes.append(f"Column `{source}` was read as `{prefix}_{unit}`.")
             cells = clinical.decoded(cells, how.codes.get(f"{prefix}_{unit}", {}))
-        months = clinical.measured(cells, how.separator) * MONTHS[unit]
-        used += [source, *(f"{prefix}_{unit}" for unit in MONTHS if f"{prefix}_{unit}" in table)]
+        months = _without_code(clinical.measured(cells, how.separator)) * MONTHS[unit]
+        used.append(source)
+        for unit, length in MONTHS.items():
+            if (other := f"{prefix}_{unit}") in table and other != source:
+                gap = (clinical.numbers(table[other], how.separator) * length - months).abs()
+                if (gap > length + 1 + 0.05 * months).mean() > 0.1:
+                    raise InputError(
+                        f"`{source}` and `{other}` give different times. Choose one, as in "
+                        f"--column {other}={other}."
+                    )
+                used.append(other)
     elif spans and (event or {"event", "contact"} <= set(spans)):
         source = spans.get("contact") or spans["event"]
         events, months = _from_spans(table, prefix, spans, events, how, notes)
@@ -103,6 +115,18 @@ def _read_one(
         notes.append(_lacks(prefix, "event" if events is None else "months"))
     columns = {f"{prefix}_event": events, f"{prefix}_months": months}
     return used, {name: cells for name, cells in columns.items() if cells is not None}
+
+
+def _without_code(times: pd.Series) -> pd.Series:
+    """Refuse a row of nines that lies far beyond every other time."""
+    top = times.max()
+    codes = (9999, 99999) if "day" in str(times.name) else (999, 9999)
+    if top in codes and times[times < top].max() < top / 3:
+        raise InputError(
+            f"In `{times.name}`, {top:g} lies far from the rest. If it stands for a missing time, "
+            f"say --value {times.name}:{top:g}=NA."
+        )
+    return times
 
 
 def _lacks(prefix: str, part: str) -> str:

@@ -10,11 +10,12 @@ from oncorepro.errors import InputError, some
 
 TITLE = (
     r"((my|our|the|top|signature|hub|panel|candidate|marker|\d+)_)*"
-    r"(genes?|symbols?|markers?|features?|ids?|names?|x|v1|0|signature|panel)"
+    r"(genes?|symbols?|(bio)?markers?|features?|targets?|probes?|mrnas?|ids?|names?|x|v1|0|signature|panel)"
     r"(_?(list|set|panel|signature|names?|symbols?|ids?))?(_\d+)?"
 )
 WEIGHTS = r"(.*_)?(coef\w*|weights?|betas?|estimate|loading|sign|direction|hr|hazard_ratio)(_.*)?"
 SETS = r"signatures?|(gene_?)?sets?(_name)?|gs_name|model|panel|pathway|term|module|list"
+SEPARATOR = r"[,;\t，、；]|\|(?=\D)| and "
 NUMBER = r"[-+−]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?"
 
 
@@ -41,10 +42,18 @@ def loose_names(path: Path, lines: list[str]) -> list[str]:
             raise _refuse(path, f"{len(lines):,} sets")
         return [name for line in lines for name in line.split("\t")[2:]]
     # Bullets, ranks and remarks in brackets or after a hash are no names.
-    plain = [re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s+(\(.*\)|#.*)$", "", line) for line in lines]
-    rows = [[cell.strip(" \"'") for cell in re.split("[,;\t]", line)] for line in plain]
+    plain = [
+        re.sub(r"^\s*([-*•]|\d+[.)])\s+|\s+(\(.*\)|#.*)$|^c\(|[.)]$", "", line) for line in lines
+    ]
+    rows = [[cell.strip(" \"'") for cell in re.split(SEPARATOR, line)] for line in plain]
     rows = [[cell for cell in row if cell] for row in rows]
     rows = [row for row in rows if row]
+    if len(rows) > 1 and all(len(row) > 2 and re.fullmatch(r"\w+_\D\w*", row[0]) for row in rows):
+        raise _refuse(path, f"several sets ({some([row[0] for row in rows], 3)})")
+    if len(rows) > 1 and all(row[0].isupper() for row in rows):
+        described = [re.search("[a-z]{3}.*[ -]|[ -].*[a-z]{3}", " ".join(row[1:2])) for row in rows]
+        if sum(map(bool, described)) >= len(rows) / 2:
+            rows = [[row[0], *filter(re.compile(NUMBER).fullmatch, row[1:])] for row in rows]
     capitals = sum(row[-1].isupper() for row in rows) >= max(1, len(rows) / 3)
 
     def is_title(cell: str) -> bool:

@@ -141,7 +141,8 @@ def _listed(path: Path) -> list[str]:
             gene_lists.check_table(path, table)
             names = [name for cell in gene_names(table) for name in re.split(r"[,;]\s*", cell)]
             return [n for n in names if not re.fullmatch(rf"{TALLIES}|genes?|-?\d*\.\d+", n)]
-        return []
+        if not re.search(r"[,;\t]\s*[A-Z\d-]+$", line):  # Or else the genes follow on its line.
+            return []
     return gene_lists.loose_names(path, lines)
 
 

@@ -7,19 +7,25 @@ import numpy as np
 import pandas as pd
 
 from oncorepro.data import matching
+from oncorepro.data.endpoint_names import is_outcome
 from oncorepro.data.matrix import Matrix
+from oncorepro.data.scales import HIGHEST_LOG
 from oncorepro.data.tables import key
 from oncorepro.errors import InputError, some
 
 # Words that are in no gene's name. EFS, BCR and TTR are genes, so they are not here.
 CLINICAL = re.compile(
-    r"(?!os_9$)(.*_)?(os|rfs|pfs|dfs|dss|dmfs|pfi|dfi|survival|fu(time|stat)|follow_?up|time|days|weeks"
+    r"(?!os_9$)(.*_)?(os|rfs|pfs|dfs|dss|dmfs|pfi|dfi|survival|fu(time|stat)|follow_?up"
+    r"|time|days|weeks|weight|height|kps"
     r"|months|years|event|status|censor(ed)?|dea(d|th)|died|alive|relapsed?|recurrence|progression"
     r"|outcome|response|responder|recist|pcr|age|gender|race|bmi|smok(er|ing)|stage|grade|subtype"
     r"|histology|group|label|class|cluster|batch|purity|msi|tmb|ecog|treatment|therapy|resistance"
     r"|ic50|risk|score|size|tumou?r|patient|mutation|mutated|metastasis)(_.*)?|sex|.+_mut"
 )
-SAMPLE = re.compile(r"(?i)TCGA[-._]|GSM\d|GTEX[-.]|[SED]RR\d|(sample|patient|case|pt)[-_. ]?\d")
+PATIENTS = ("group", "class", "label", "response", "subtype", "stage", "grade", "age", "sex")
+SAMPLE = re.compile(
+    r"(?i)TCGA[-._]|GSM\d|GTEX[-.]|[SED]RR\d|(sample|patient|case|pt)[-_. ]?\d|[SP]\d+$"
+)
 GENE = re.compile(
     r"(?i)ENS[A-Z]*G\d|ILMN_|\d+_\w*at$|(TP53|MYC|EGFR|KRAS|ACTB|GAPDH|ESR1|ERBB2|MKI67|CDH1|VIM)$"
 )
@@ -62,6 +68,7 @@ def guess_samples(
 
     `stated` names clinical columns, and `in_rows` is the answer where nothing tells.
     """
+    _check_header(matrix)
     wanted = {gene.upper() for gene in expected}
     headers = [key(name) for name in matrix.labels.columns]
     columns = [label_column(matrix, k) for k in range(min(len(headers), 30))]
@@ -72,16 +79,16 @@ def guess_samples(
     def samples(names: list[str]) -> int:
         return sum(bool(SAMPLE.match(name)) for name in names)
 
-    across = [key(name) for name in [*matrix.labels.columns, *matrix.columns]]
-    plain = [name for name in across if not re.search(r"\d", name)]
-    clinical = sum(name in stated or bool(CLINICAL.fullmatch(name)) for name in plain)
+    across = [*headers, *map(key, matrix.columns[:100] + matrix.columns[-100:])]
+    plain = [name for name in across if not re.search(r"\d|_.$", name)]
+    clinical = any(name in stated or is_outcome(name) or name in PATIENTS for name in plain)
     headed = [k for k, name in enumerate(headers) if name.startswith(("sample", "patient"))]
     # Each clue counts for samples in rows if it is positive. The first that speaks decides.
     clues = (
         genes(matrix.columns) - max(map(genes, columns)),
         max(map(samples, columns)) - samples(matrix.columns),
         len(headed) - sum(bool(re.match("gene|symbol|probe|hugo", name)) for name in headers),
-        0 < clinical < len(matrix.columns),
+        clinical,
         in_rows,
     )
     if next((clue for clue in clues if clue), 0) <= 0:
@@ -89,6 +96,24 @@ def guess_samples(
     distinct = [k for k, names in enumerate(columns) if len(set(names)) == len(names)]
     worded = [k for k in distinct if not _counts_up(columns[k])]
     return [*(k for k in headed if k in distinct), *worded, 0][0]
+
+
+def _check_header(matrix: Matrix) -> None:
+    first = str(matrix.labels.columns[0])
+    numbers = all(re.fullmatch(r"-?[\d.]+", name) for name in matrix.columns)
+    if numbers and (GENE.match(first) or re.fullmatch(r"N_unmapped|[A-Z]+\d\w*", first)):
+        raise InputError(f"The matrix begins with {first}. It needs a header of sample names.")
+
+
+def check_wide(matrix: Matrix) -> None:
+    """Refuse a table with a row for each pair of a gene and a sample."""
+    repeats = [cells for _, cells in matrix.labels.items() if 1 < cells.nunique() <= len(cells) / 2]
+    named = any(key(cells.name).startswith(("sample", "patient")) for cells in repeats)
+    if len(matrix.columns) <= 2 and len(repeats) > 1 and named:
+        raise InputError(
+            "The table has a row for each gene in each sample. Pivot it, so that each sample has "
+            "a column."
+        )
 
 
 def label_column(matrix: Matrix, k: int) -> list[str]:
@@ -101,23 +126,38 @@ def _counts_up(names: list[str]) -> bool:
 
 
 def clinical_rows(
-    names: list[str], values: np.ndarray, stated: Collection[str], were_columns: bool
+    names: list[str],
+    values: np.ndarray,
+    stated: Collection[str],
+    were_columns: bool,
+    scale: str | None,
 ) -> np.ndarray:
     """Which rows of a matrix of genes by samples describe the patients instead."""
     given = pd.Series(names, dtype=object)
-    keys = given.map(key)
-    found = (keys.str.fullmatch(CLINICAL) & (given != "SEX")) | keys.isin(list(stated))
-    # Tallies have their own note, and a gene's long description may hold any word.
-    found &= ~given.str.startswith(("__", "N_")) & (
-        given.str.count(" ").mean() < 0.5 or were_columns
-    )
-    found &= ~given.str.contains(r"_at$|^AFFX")
+    keys = given.str.replace(r"(?<=[a-z]{2})(?=[A-Z])", "_", regex=True).map(key)
+    found = keys.str.fullmatch(CLINICAL) & (given != "SEX")
+    # Tallies have their own note, and a probe's name or a gene's description may hold any word.
+    found &= ~given.str.contains(r"^(?:__|N_|AFFX)|_at$")
+    if not were_columns and given.str.contains(" ").mean() > 0.5:
+        found[:] = False
     if were_columns and given.str.isupper().mean() > 0.6:
-        found |= given.str.fullmatch(r"[a-z]{3,}([_ .]\w+)*|[A-Z][a-z]{2,}([_ .][a-z]+)+")
-    if were_columns:
-        # Noughts and ones, in a matrix that has no other zeros, are a label.
-        top = values[:, :50]
-        binary = ((top == 0) | (top == 1) | np.isnan(top)).all(axis=1) & (top == 1).any(axis=1)
-        if not binary.all() and not (top[~binary] == 0).any():
-            found |= binary & (top == 0).any(axis=1)
-    return found.to_numpy()
+        found |= given.str.fullmatch(r"[a-z]{3,}([_ .]\w+)*|[A-Z][a-z]{3,}([_ .][a-z]+)*")
+    found |= given.map(key).isin(list(stated))
+    return found.to_numpy() if scale in ("counts", "linear") else found.to_numpy() | _coded(values)
+
+
+def _coded(values: np.ndarray) -> np.ndarray:
+    """Rows of whole numbers that cannot be logarithms as the rest are: labels, ages and the like.
+
+    A weakly expressed gene can have only 0 and 1 too, but then other genes have zeros.
+    """
+    top = np.nan_to_num(values[:, :200])
+    whole = (top == np.floor(top)).all(axis=1)
+    rest = top[~whole]
+    if top.shape[1] < 6 or whole.mean() > 0.5 or rest.max() > HIGHEST_LOG:
+        return np.zeros(len(values), bool)
+    highest = top.max(axis=1)
+    label = (highest == 1) & (top.min(axis=1) == 0) & (values[:, :200] == 0).any(axis=1)
+    if (values[:, :200][~whole] == 0).any():
+        label[:] = False
+    return whole & (label | (highest > HIGHEST_LOG))

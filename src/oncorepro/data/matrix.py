@@ -24,11 +24,14 @@ ANNOTATION = re.compile(
     r"|eff(ective)?_?length|chr|chrom\w*|strand|description|(gene_)?(symbol|name)|unnamed_0"
     r"|base_?mean|ave_?expr|log_?2?_?(fc|fold_?change|cpm)|lfcse|p_?val(ue)?|p_?adj|adj_p_val|fdr"
     r"|id|index|sample(_id)?|patient(_id)?|group|label|class|stage|grade|age|batch|resistance"
+    r"|mean|average|total|sum|response|subtype|outcome"
     r"|status|event|time|os(_(days|months|years|time|event|status))?"
 )
 # The columns of one sample's file from STAR, RSEM, Salmon or kallisto: its counts, and the rest.
 COUNTED = ("unstranded", "expected_count", "numreads", "est_counts", "raw_count")
-DERIVED = re.compile(r"stranded_\w+|(tpm|fpkm|rpkm)(_uq)?(_unstranded)?|isopct|scaled_estimate")
+DERIVED = re.compile(
+    r"stranded_\w+|(tpm|fpkm|rpkm)(_uq)?(_unstranded)?|isopct|scaled_estimate|coverage"
+)
 NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
 MOST_VALUES = 2_500_000_000  # 20 GB; 20,000 samples by 100,000 features are within it.
 
@@ -80,14 +83,15 @@ def _from_file(path: Path, knowledge: Folder, scale: str | None, notes: list[str
 def _one_sample(matrix: Matrix, path: Path, notes: list[str]) -> Matrix:
     """A quantifier's columns are several measures of one sample, not several samples."""
     names = [key(name) for name in matrix.columns[:20]]
-    counted = [k for k, name in enumerate(names) if name in COUNTED]
-    if not counted or not all(name in COUNTED or DERIVED.fullmatch(name) for name in names):
+    best = next((names.index(name) for name in (*COUNTED, "tpm") if name in names), None)
+    if best is None or not all(name in COUNTED or DERIVED.fullmatch(name) for name in names):
         return matrix
-    notes.append(f"The file holds one sample, whose counts are `{matrix.columns[counted[0]]}`.")
+    notes.append(f"The file holds one sample, whose values are `{matrix.columns[best]}`.")
     sample = path.name.split(".")[0]
     if sample in ("quant", "abundance"):
         sample = path.resolve().parent.name
-    return Matrix(matrix.values[:, counted[:1]], matrix.labels, [sample], scale="counts")
+    scale = "counts" if names[best] in COUNTED else "linear"
+    return Matrix(matrix.values[:, [best]], matrix.labels, [sample], scale=scale)
 
 
 def _check_size(rows: int, columns: int, path: Path | str) -> None:
@@ -189,7 +193,7 @@ def _from_text(path: Path, knowledge: Folder, scale: str | None, notes: list[str
             pass
         # Blocks of many rows keep the cost for each column small, however wide the file is.
         while lines := file.readlines(max(1 << 23, 1500 * len(numeric))):
-            block, words = _block("".join(lines), layout, numeric, mark, path)
+            block, words = _block("".join(lines), layout, numeric, mark, path, notes)
             start = len(values)
             _check_size(start + len(block), len(numeric), path)
             values.resize((start + len(block), numeric.sum()), refcheck=False)  # Without a copy.
@@ -214,7 +218,7 @@ def _is_numeric(layout: Layout, column: int) -> bool:
 
 
 def _block(
-    text: str, layout: Layout, numeric: np.ndarray, mark: str, path: Path
+    text: str, layout: Layout, numeric: np.ndarray, mark: str, path: Path, notes: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers and the text of some rows. Empty rows and one-cell footnotes are skipped."""
     ragged, names = [], [str(k) for k in range(len(numeric))]
@@ -251,18 +255,26 @@ def _block(
         valid = compute.match_substring_regex(
             cells, r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)$"
         )
-        if (at := compute.index(valid, False).as_py()) >= 0:
-            column, row = divmod(at, len(table))
+        wrong = ~valid.fill_null(True).to_numpy(zero_copy_only=False).reshape(-1, len(table))
+        worded = wrong.mean(axis=0) > 0.9 if len(wrong) > 2 else np.zeros(len(table), bool)
+        if worded.any():
+            notes.append(f"Left out, as they hold words: the rows {some(labels[worded, 0])}.")
+            cells = cells.filter(np.tile(~worded, len(wrong)))
+            labels = labels[~worded]
+            wrong = wrong[:, ~worded]
+        if wrong.any():
+            at = int(wrong.argmax())
+            column, row = divmod(at, len(labels))
             raise InputError(
                 f"{path}: '{some([cells[at]])}' in row {some(labels[row, :1])}, column "
                 f"{layout.names[np.flatnonzero(numeric)[column]]} is not a number. Correct it, or "
                 "write NA."
             ) from None
         values = cells.cast(pa.float64())
-    return values.to_numpy(zero_copy_only=False).reshape(numeric.sum(), len(table)).T, labels
+    return values.to_numpy(zero_copy_only=False).reshape(numeric.sum(), len(labels)).T, labels
 
 
 def _tidy(cells: pa.Array) -> pa.Array:
     cells = compute.replace_substring(compute.utf8_trim(cells, ' \t\xa0"'), "−", "-")
-    words = pa.array([*MISSING, "[not available]"])
+    words = pa.array([*MISSING, "[not available]", "undetermined"])
     return compute.if_else(compute.is_in(compute.utf8_lower(cells), words), None, cells)

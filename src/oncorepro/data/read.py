@@ -187,6 +187,7 @@ def _read(
     del source
     if not given and matrix.sheet is not None:
         given = [matrix.sheet]
+    matrix = replace(matrix, scale=scale)
     matrix, sheet, column = _arrange(matrix, given, columns or {}, expected_genes, in_rows, notes)
     separator = sheet.attrs["separator"]
     matched = sheet[column].isin(
@@ -243,6 +244,8 @@ def _arrange(
     """The matrix as genes by samples, the sheet as text, and its column of sample names."""
     stated = [key(name) for name in columns.values()]
     column = "sample"
+    scale = matrix.scale
+    layout.check_wide(matrix)
     if given:
         sheet = sheets.load(given, columns, notes)
         side, column = layout.find_samples(matrix, sheet, notes)
@@ -255,7 +258,9 @@ def _arrange(
         labels = pd.DataFrame({"": matrix.columns}, dtype=object)
         matrix = Matrix(matrix.values.T, labels, layout.label_column(matrix, side))
     names = genes.gene_names(matrix.labels)
-    clinical = layout.clinical_rows(names, matrix.values, [] if given else stated, side is not None)
+    clinical = layout.clinical_rows(
+        names, matrix.values, [] if given else stated, side is not None, scale
+    )
     if clinical.any():
         found = pd.DataFrame(matrix.values[clinical].T, columns=np.array(names)[clinical])
         inside = pd.concat([inside, found.map(lambda value: f"{value:.15g}")], axis=1)

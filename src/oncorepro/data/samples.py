@@ -1,7 +1,7 @@
 """From a sheet as people keep it to the sample table of a `Cohort`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -53,7 +53,7 @@ def as_text(sheet: pd.DataFrame) -> pd.DataFrame:
     names = [key(name) or f"column_{k + 1}" for k, name in enumerate(sheet.columns)]
     columns: dict[str, pd.Series] = {}
     for name, (_, given) in zip(names, sheet.reset_index(drop=True).items(), strict=True):
-        cells = clinical.text(given)
+        cells = clinical.text(given.rename(name))
         if cells.isna().all() or (name in columns and cells.equals(columns[name])):
             continue
         if name in columns and is_ours(name):
@@ -111,7 +111,7 @@ def interpret(
     for name in codes.keys() & set(table.columns):
         table[name] = clinical.decoded(table[name], codes[name])
     unused = codes.keys() - set(table.columns)
-    table = _find_group(table, notes)
+    table = _find_group(table, codes, notes)
     if "group" in unused and "group" in table:
         table["group"] = clinical.decoded(table["group"], codes["group"])
     table, timed = read_endpoints(table, Reading(separator, codes, order), notes)
@@ -128,13 +128,19 @@ def interpret(
     return pd.DataFrame(typed | timed, table.index)
 
 
-def _find_group(table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _find_group(table: pd.DataFrame, coded: Container[str], notes: list[str]) -> pd.DataFrame:
     """Find the group under a vague name."""
     vague = [name for name in table if re.fullmatch(MAYBE_GROUP, name)]
-    for name in ["sample_type", *vague]:
-        if "group" in table or name not in table:
-            continue
+    for name in table.columns.intersection(["sample_type"]).tolist() + vague:
         meant = [group_of(cell) for cell in table[name].dropna().unique()]
+        if "group" in table:
+            own = not any(map(group_of, table["group"].dropna().unique()))
+            if own and {"tumor", "normal"} <= set(meant) and "group" not in coded:
+                raise InputError(
+                    f"`{name}` tells tumours from normals, and `group` holds other classes. Say "
+                    f"--column group={name}, or give `group` another name in the sheet."
+                )
+            continue
         if any(meant) if name == "sample_type" else all(meant) and len(meant) > 1:
             # The GDC's "FFPE Scrolls" tells how a sample was kept, and not what it is.
             table = table.copy().assign(group=table[name].mask(table[name] == "FFPE Scrolls"))
@@ -168,6 +174,7 @@ def _typed(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
         if typed.count() and typed.median() > 150:
             notes.append("`age` was taken to be in days, as the GDC gives it.")
             typed = typed / 365.25
+        typed = typed.where(typed.between(0, 125))
     else:
         return _as_given(cells, separator, notes)
     if lost := list(cells[typed.isna()].dropna()):

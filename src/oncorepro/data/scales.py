@@ -153,7 +153,7 @@ def _stray(
     if high in CODES and not (values[values < high] > high / 3).any():
         return high
     part = _part(values)
-    if possible == ["z"] or (part > HIGHEST_LOG).mean() > 0.05:
+    if possible == ["z"] or (part > HIGHEST_LOG).mean() > 0.4:
         return None
     large = values > HIGHEST_LOG
     rest = np.max(values, where=values <= HIGHEST_LOG, initial=0)

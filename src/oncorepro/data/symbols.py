@@ -15,6 +15,7 @@ ENSEMBL = re.compile(r"^(ENSG\d{11})\.\d+(?=(_PAR_Y)?$)", re.IGNORECASE)
 # In order of authority: GIF was once the symbol of CBLIF, and is only an alias of MIF.
 FIELDS = ("symbol", "ensembl_gene_id", "entrez_id", "prev_symbol", "alias_symbol")
 ENTREZ = re.compile(r"(?<=\w)(\|\d+| \(\d+\))$")
+DASHES = str.maketrans("‐‑–−", "----")
 MONTHS = {
     "MARCH": "03 mar mrz mär",
     "SEPT": "09 sep sept",
@@ -79,7 +80,7 @@ def plain_name(name: str) -> str:
     Ziemann et al., Genome Biol 17:177 (2016). `1-Mar` and `2-Mar` stay as they are: Excel makes
     them of MARC1 and MARC2 as well as of MARCH1 and MARCH2.
     """
-    name = name.strip(' \t\xa0"')
+    name = name.strip(' \t\xa0"').translate(DASHES)
     if date := next((found for form in DATES if (found := form.fullmatch(name))), None):
         family, day = FAMILIES[date["month"].lower()], int(date["day"])
         symbol = "SEP15" if (family, day) == ("SEPT", 15) else f"{family}{day}"
