@@ -33,7 +33,6 @@ from oncorepro.papers.gastric_prognosis.evaluation import (
 from oncorepro.papers.gastric_prognosis.power import mean_power
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
-from oncorepro.parallel import pmap
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -166,7 +165,7 @@ def as_published(design):
     return held_out.outcome.value(design.y[design.train], design.risks(model)[design.train])
 
 
-on_noise = pmap(as_published, poorest.shuffles(run.effort.shuffles()), "shuffles")
+on_noise = poorest.on_shuffles(as_published, run.effort.shuffles())
 controls = {"pCox: shuffled outcomes": Control(on_noise, as_published(poorest))}
 
 # %% [markdown]

@@ -19,7 +19,7 @@ claims:
     cohorts: [GSE62254]
     evidence: hits
   - id: poorest-more-hits
-    statement: For short survival in ACRG, two ends give more significant genes than one cut.
+    statement: In ACRG, the two ends of survival give more genes of early death than one cut.
     section: Fig. 1B
     published: true
     tolerance: statement
@@ -223,7 +223,7 @@ claims:
     cohorts: [GSE62254, TCGA-STAD, GSE15459, GSE26901, GSE13861]
     evidence: references
   - id: poorest-normalised-split
-    statement: After normalising, pCox still parts survival in the array cohorts.
+    statement: pCox, 12 genes of early death, parts survival in each array cohort.
     section: Fig. S4
     published: true
     tolerance: statement
@@ -231,7 +231,7 @@ claims:
     key: true
     evidence: poorest-splits
   - id: best-normalised-split
-    statement: After normalising, bCox still parts survival in the array cohorts.
+    statement: bCox, 12 genes of long survival, parts survival in each array cohort.
     section: Fig. S4
     published: true
     tolerance: statement
@@ -260,7 +260,7 @@ claims:
     cohorts: [GSE62254, TCGA-STAD]
     evidence: poorest-splits
   - id: poorest-auc-acrg
-    statement: The AUC of pCox for death within a year in ACRG.
+    statement: pCox finds death within a year with an AUC of 0.792 in its training cohort.
     section: Fig. 5A
     published: 0.792
     tolerance: performance
@@ -348,7 +348,7 @@ claims:
     cohorts: [GSE62254, TCGA-STAD, GSE26901]
     evidence: poorest-performance
   - id: poorest-stage-raises-auc
-    statement: pCox-stage has a higher AUC than pCox in each cohort.
+    statement: Adding stage to pCox raises its AUC in each cohort.
     section: Fig. 5E
     published: true
     tolerance: statement
@@ -377,7 +377,7 @@ claims:
     cohorts: [GSE62254, TCGA-STAD, GSE15459, GSE26901]
     evidence: poorest-learners
   - id: best-auc-acrg
-    statement: The AUC of bCox for survival past five years in ACRG.
+    statement: bCox finds five-year survival with an AUC of 0.775 in its training cohort.
     section: Fig. 5B
     published: 0.775
     tolerance: performance
@@ -494,7 +494,7 @@ claims:
     cohorts: [GSE62254, GSE15459, GSE26901]
     evidence: best-performance
   - id: best-stage-raises-auc
-    statement: bCox-stage has a higher AUC than bCox in each cohort.
+    statement: Adding stage to bCox raises its AUC in each cohort.
     section: Fig. 5E
     published: true
     tolerance: statement

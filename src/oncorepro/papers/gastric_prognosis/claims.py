@@ -156,8 +156,7 @@ def judge_models(run: Run, design: Design, genes: list[str], learners: Learners)
     distinct = list(dict.fromkeys([tuple(genes)] if supplied else [tuple(genes), *draws]))
     found = pmap(lambda each: observe(design, list(each)), distinct, "signatures")
     splits = [] if supplied else [found[distinct.index(each)] for each in draws]
-    shuffles = design.shuffles(run.effort.shuffles())
-    noise = pmap(lambda d: observe(d, d.supplied or d.chosen), shuffles, "shuffled models")
+    noise = design.on_shuffles(lambda d: observe(d, d.supplied or d.chosen), run.effort.shuffles())
 
     caveat = design.caveat()
     sources = [name for name in (design.first, design.train, design.partner) if name]

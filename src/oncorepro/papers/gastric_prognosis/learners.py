@@ -66,7 +66,7 @@ def try_learners(design: Design, genes: list[str]) -> Learners:
         if not (others := examples(design, genes, view)):
             continue
         training = others.pop(design.train)
-        n = min(design.lasso.cv, training[1].value_counts().min())
+        n: Any = min(design.lasso.cv, training[1].value_counts().min())
         folds = repeated_folds(training[1], None, n, design.lasso.repeats, seed)
         searches = pmap(_tune, [(*each, training, folds) for each in grids.values()], "learners")
         best[view] = max(searches, key=lambda search: search.best_score_).best_estimator_

@@ -1,7 +1,7 @@
 """The part that each cohort plays for a prognostic signature, and the paper's steps on them."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Any, Self
@@ -24,6 +24,7 @@ from oncorepro.papers.gastric_prognosis.stratification import (
     raised,
 )
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox, reference_genes
+from oncorepro.parallel import pmap
 from oncorepro.run.notebook import Run
 from oncorepro.signatures.signature import read_signatures
 
@@ -164,17 +165,19 @@ class Design:
         able = [name for name in self.cohorts if not self.obstacle(model, name)]
         return {name: model.predict(self.values[name], self.stages[name]) for name in able}
 
-    def shuffles(self, n: int) -> list[Self]:
-        """The same search with every cohort's outcomes dealt afresh. The partner's list stays."""
+    def on_shuffles(self, work: Callable[[Self], Any], n: int) -> list[Any]:
+        """`work` of `n` designs whose outcomes are all dealt afresh. The partner's list stays."""
         screen = self.screen
         if not self.candidates.alone_:
             screen = clone(screen).set_params(fallback=[])
-        designs = []
-        for seeds in np.random.default_rng(self.lasso.seed).integers(2**31, size=(n, len(self.y))):
+
+        def shuffled(seeds: np.ndarray) -> Any:
             pairs = zip(self.cohorts.values(), seeds, strict=True)
             y = {cohort.name: SURVIVAL.shuffle(cohort, int(seed)) for cohort, seed in pairs}
-            designs.append(replace(self, y=y, screen=screen))
-        return designs
+            return work(replace(self, y=y, screen=screen))
+
+        seeds = np.random.default_rng(self.lasso.seed).integers(2**31, size=(n, len(self.y)))
+        return pmap(shuffled, seeds, "shuffled outcomes")
 
 
 def _common(tables: Iterable[pd.DataFrame]) -> pd.Index:

@@ -11,7 +11,6 @@ from oncorepro.papers.gastric_prognosis.protocol import Design
 from oncorepro.papers.gastric_prognosis.scoring import LATE
 from oncorepro.papers.gastric_prognosis.stratification import hits
 from oncorepro.papers.gastric_prognosis.within_sample import stable_genes
-from oncorepro.parallel import pmap
 from oncorepro.report.claims import agrees
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
@@ -163,8 +162,7 @@ def judge_screens(run: Run, design: Design, sets: Sets) -> None:
     stated = stated_claims(run)
     target = design.ends.target
     seen = observe_screens(stated, sets, run.effort.bootstraps, design)
-    on_noise = partial(observe_screens, stated, sets, 100)
-    noise = pmap(on_noise, design.shuffles(run.effort.shuffles()), "shuffled screens")
+    noise = design.on_shuffles(partial(observe_screens, stated, sets, 100), run.effort.shuffles())
     for claim, (value, names, note) in seen.items():
         departure = ""
         if claim.startswith("best-stage"):
