@@ -31,10 +31,14 @@ parts:
       - file: book/signature-audit
         sections:
           - file: notebooks/signature-audit/audit.ipynb
+      - file: book/signature-census
+        sections:
+          - file: notebooks/signature-census/audit.ipynb
   - caption: Guide
     chapters:
       - file: book/guide/rerun
       - file: book/guide/own-cohort
+      - file: book/guide/signatures
       - file: book/guide/worked-example
       - file: book/guide/parameters
       - file: book/guide/results
