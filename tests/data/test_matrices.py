@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from oncorepro.data.read import parts, read_any, read_cohort, read_files, write_cohort
+from oncorepro.data.trimming import keep
 from oncorepro.errors import InputError
 
 NAMES = [f"S{k}" for k in range(40)]
@@ -172,6 +173,17 @@ def test_counts_of_chosen_genes_are_never_taken_per_million_of_each_other(tmp_pa
 @pytest.mark.parametrize("seed", range(10))
 def test_a_small_matrix_whose_depth_varies_by_chance_is_whole(seed):
     assert read_files(counts(300, seed), SHEET).genes == "all"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_trimming_in_place_gives_what_indexing_gives(seed):
+    rng = np.random.default_rng(seed)
+    values = rng.random((700, 9))
+    rows = rng.random(700) < 0.9
+    columns = rng.permutation(9)[: 9 - seed]
+    expected = values[np.ix_(rows, columns)]
+    assert np.array_equal(keep(values.copy(), rows, columns), expected)
+    assert np.array_equal(keep(np.asfortranarray(values), rows, columns), expected)
 
 
 def test_a_failed_write_leaves_the_old_folder(tmp_path, monkeypatch):

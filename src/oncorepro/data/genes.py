@@ -12,6 +12,7 @@ from oncorepro.cohort import Scale
 from oncorepro.data import gene_lists, symbols, tables
 from oncorepro.data.probes import genes_of
 from oncorepro.data.symbols import Folder
+from oncorepro.data.trimming import keep
 from oncorepro.errors import InputError, some
 
 ENTREZ = r"(entrez|ncbi)(_?gene)?(_?ids?)?|gene_?ids?"
@@ -89,10 +90,12 @@ def name_genes(labels: pd.DataFrame, knowledge: Folder, notes: list[str]) -> pd.
 def merge_rows(values: np.ndarray, genes: pd.Index, scale: Scale, notes: list[str]) -> pd.DataFrame:
     """Samples by genes, with the rows of one gene summed if they are counts, or else averaged."""
     if genes.has_duplicates:
-        repeated, first = genes.duplicated(keep=False), ~genes.duplicated()
+        repeated = genes.duplicated(keep=False)
+        first = ~genes.duplicated()
         rows = pd.DataFrame(values[repeated], genes[repeated]).groupby(level=0, sort=False)
         merged = rows.sum(min_count=1) if scale == "counts" else rows.mean()
-        values, genes = values[first], genes[first]
+        values = keep(values, first)
+        genes = genes[first]
         values[genes.get_indexer(merged.index)] = merged.to_numpy()
         verb = "summed" if scale == "counts" else "averaged"
         notes.append(f"The rows of duplicated genes were {verb}: {some(merged.index)}.")

@@ -1,16 +1,18 @@
 """Which way a matrix lies, and which of its rows or columns are not genes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
 
-from oncorepro.data import matching
+from oncorepro.data import genes, matching, sheets
 from oncorepro.data.endpoint_names import is_outcome
 from oncorepro.data.matrix import Matrix
 from oncorepro.data.scales import HIGHEST_LOG
+from oncorepro.data.sheets import Sheet
 from oncorepro.data.tables import key
+from oncorepro.data.trimming import keep
 from oncorepro.errors import InputError, some
 
 # Words that are in no gene's name. EFS, BCR and TTR are genes, so they are not here.
@@ -31,11 +33,53 @@ GENE = re.compile(
 )
 
 
-def find_samples(matrix: Matrix, sheet: pd.DataFrame, notes: list[str]) -> tuple[int | None, str]:
+def arrange(
+    matrix: Matrix,
+    given: list[Sheet],
+    columns: Mapping[str, str],
+    expected: Collection[str],
+    in_rows: bool,
+    notes: list[str],
+) -> tuple[Matrix, pd.DataFrame, str]:
+    """The matrix as genes by samples, the sheet as text, and its column of sample names."""
+    stated = [key(name) for name in columns.values()]
+    column = "sample"
+    scale = matrix.scale
+    _check_wide(matrix)
+    if given:
+        sheet = sheets.load(given, columns, notes)
+        side, column = _find_samples(matrix, sheet, notes)
+    else:
+        side = _guess_samples(matrix, expected, stated, in_rows)
+    inside = pd.DataFrame()
+    if side is not None:
+        notes.append("The matrix has a row for each sample.")
+        inside = matrix.labels.iloc[:, np.arange(matrix.labels.shape[1]) != side]
+        labels = pd.DataFrame({"": matrix.columns}, dtype=object)
+        matrix = Matrix(matrix.values.T, labels, _label_column(matrix, side))
+    names = genes.gene_names(matrix.labels)
+    clinical = _clinical_rows(
+        names, matrix.values, [] if given else stated, side is not None, scale
+    )
+    if clinical.any():
+        found = pd.DataFrame(matrix.values[clinical].T, columns=np.array(names)[clinical])
+        inside = pd.concat([inside, found.map(lambda value: f"{value:.15g}")], axis=1)
+        matrix = Matrix(keep(matrix.values, ~clinical), matrix.labels[~clinical], matrix.columns)
+    if named := [name for name in inside.columns if name]:
+        fate = "Left out of the matrix" if given else "Read as the sample sheet"
+        notes.append(f"{fate}, as they are not genes: {some(named, 12)}.")
+    if not given:
+        inside = inside.rename(columns=lambda name: "sample_2" if key(name) == "sample" else name)
+        inside = pd.concat([pd.DataFrame({"sample": matrix.columns}), inside], axis=1)
+        sheet = sheets.load([inside], columns, notes)
+    return matrix, sheet, column
+
+
+def _find_samples(matrix: Matrix, sheet: pd.DataFrame, notes: list[str]) -> tuple[int | None, str]:
     """The matrix's text column that names the samples (None for its header), and the sheet's."""
     sides: dict[int | None, list[str]] = {None: matrix.columns}
     for k in range(min(matrix.labels.shape[1], 30)):
-        sides[k] = label_column(matrix, k)
+        sides[k] = _label_column(matrix, k)
     ids = {name: list(sheet[name].dropna()) for name in matching.id_columns(sheet)}
     fits = {}
     for side, names in sides.items():
@@ -50,7 +94,7 @@ def find_samples(matrix: Matrix, sheet: pd.DataFrame, notes: list[str]) -> tuple
     if not any(fits.values()):
         raise InputError(
             f"No sample is in both files. The matrix has columns {some(matrix.columns, 3)} and "
-            f"rows {some(label_column(matrix, 0), 3)}; the sheet begins with "
+            f"rows {some(_label_column(matrix, 0), 3)}; the sheet begins with "
             f"{some(sheet.iloc[:3, :1].stack(), 3)}."
         )
     side, column = max(fits, key=fits.__getitem__)
@@ -61,7 +105,7 @@ def find_samples(matrix: Matrix, sheet: pd.DataFrame, notes: list[str]) -> tuple
     return side, column
 
 
-def guess_samples(
+def _guess_samples(
     matrix: Matrix, expected: Collection[str], stated: Collection[str], in_rows: bool
 ) -> int | None:
     """With no sheet to match: the text column that names the samples, or None for the header.
@@ -71,9 +115,9 @@ def guess_samples(
     _check_header(matrix)
     wanted = {gene.upper() for gene in expected}
     headers = [key(name) for name in matrix.labels.columns]
-    columns = [label_column(matrix, k) for k in range(min(len(headers), 30))]
+    columns = [_label_column(matrix, k) for k in range(min(len(headers), 30))]
 
-    def genes(names: list[str]) -> int:
+    def genes_in(names: list[str]) -> int:
         return sum(name.upper() in wanted or bool(GENE.match(name)) for name in names)
 
     def samples(names: list[str]) -> int:
@@ -85,7 +129,7 @@ def guess_samples(
     headed = [k for k, name in enumerate(headers) if name.startswith(("sample", "patient"))]
     # Each clue counts for samples in rows if it is positive. The first that speaks decides.
     clues = (
-        genes(matrix.columns) - max(map(genes, columns)),
+        genes_in(matrix.columns) - max(map(genes_in, columns)),
         max(map(samples, columns)) - samples(matrix.columns),
         len(headed) - sum(bool(re.match("gene|symbol|probe|hugo", name)) for name in headers),
         clinical,
@@ -105,7 +149,7 @@ def _check_header(matrix: Matrix) -> None:
         raise InputError(f"The matrix begins with {first}. It needs a header of sample names.")
 
 
-def check_wide(matrix: Matrix) -> None:
+def _check_wide(matrix: Matrix) -> None:
     """Refuse a table with a row for each pair of a gene and a sample."""
     repeats = [cells for _, cells in matrix.labels.items() if 1 < cells.nunique() <= len(cells) / 2]
     named = any(key(cells.name).startswith(("sample", "patient")) for cells in repeats)
@@ -116,7 +160,7 @@ def check_wide(matrix: Matrix) -> None:
         )
 
 
-def label_column(matrix: Matrix, k: int) -> list[str]:
+def _label_column(matrix: Matrix, k: int) -> list[str]:
     """One of the text columns of a matrix."""
     return [cell.strip() for cell in matrix.labels.iloc[:, k]]
 
@@ -125,7 +169,7 @@ def _counts_up(names: list[str]) -> bool:
     return names[:3] in (["0", "1", "2"], ["1", "2", "3"])
 
 
-def clinical_rows(
+def _clinical_rows(
     names: list[str],
     values: np.ndarray,
     stated: Collection[str],

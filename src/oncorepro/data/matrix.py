@@ -112,7 +112,7 @@ def _as_labels(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _from_frame(frame: pd.DataFrame, sheet: pd.DataFrame | None = None) -> Matrix:
-    _check_size(*frame.shape, "The table")
+    _check_size(len(frame), frame.shape[1], "The table")
     numeric = _numeric(frame.columns, [dtype.kind in "iuf" for dtype in frame.dtypes])
     labels = tables.with_index(frame.loc[:, ~numeric])
     if labels.columns.empty:
@@ -132,7 +132,7 @@ def _from_parquet(path: Path) -> Matrix:
         index = (schema.pandas_metadata or {}).get("index_columns", [])
         index = [name for name in index if isinstance(name, str)]
         numbers = [pa.types.is_floating(kind) or pa.types.is_integer(kind) for kind in schema.types]
-        numeric = _numeric(names, numbers) & ~np.isin(names, index)
+        numeric = _numeric(schema.names, numbers) & ~np.isin(names, index)
         numeric[0] &= not numeric.all()
         text = list(dict.fromkeys([*index, *names[~numeric]]))
         labels = file.read(text).to_pandas(ignore_metadata=True)

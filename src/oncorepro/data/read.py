@@ -7,19 +7,20 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from oncorepro.cohort import Cohort
-from oncorepro.data import folders, genes, layout, matching, portals, sheets
+from oncorepro.data import folders, genes, matching, portals, sheets
 from oncorepro.data.depth import settle_depth
+from oncorepro.data.layout import arrange
 from oncorepro.data.matrix import Matrix, read_matrix
 from oncorepro.data.samples import interpret
 from oncorepro.data.scales import settle_scale, without_codes
 from oncorepro.data.sheets import Sheet
 from oncorepro.data.symbols import Folder
 from oncorepro.data.tables import key
-from oncorepro.errors import InputError, some
+from oncorepro.data.trimming import filled_part, remarks_on
+from oncorepro.errors import InputError
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -188,15 +189,9 @@ def _read(
     if not given and matrix.sheet is not None:
         given = [matrix.sheet]
     matrix = replace(matrix, scale=scale)
-    matrix, sheet, column = _arrange(matrix, given, columns or {}, expected_genes, in_rows, notes)
+    matrix, sheet, column = arrange(matrix, given, columns or {}, expected_genes, in_rows, notes)
     separator = sheet.attrs["separator"]
-    matched = sheet[column].isin(
-        list(matching.match(matrix.columns, sheet[column].dropna()).values())
-    )
-    rest = sheet[~matched].dropna(subset=column).drop_duplicates(column)
-    if nameless := sheet[column].isna().sum():
-        notes.append(f"{nameless:,} rows of the sheet name no sample, and were left out.")
-    sheet = pd.concat([sheets.one_row_each(sheet[matched], column, notes), rest])
+    sheet = sheets.for_samples(sheet, column, matrix.columns, notes)
     kept, table, unmatched = matching.join(matrix.columns, sheet, column, notes)
     by_patient = bool(sheet[column].str.fullmatch("(?i)TCGA.{8}").any())
     missing = codes.pop("expression", {})
@@ -205,11 +200,11 @@ def _read(
     symbols = genes.name_genes(matrix.labels, knowledge, notes)
     numbers = without_codes(matrix.values, missing, notes)
     del matrix
-    numbers, symbols, table = _filled(numbers, symbols, kept, table, notes)
+    numbers, symbols, table = filled_part(numbers, symbols, kept, table, notes)
     numbers, settled = settle_scale(numbers, scale, expected_scale, notes, symbols, table.index)
     frame = genes.merge_rows(numbers, symbols, settled, notes)
     frame.index = table.index
-    notes += _remarks(frame)
+    notes += remarks_on(frame)
     said = tuple(dict.fromkeys(notes))
     return Cohort(name or "cohort", frame, table, settled, notes=said, unmatched=unmatched)
 
@@ -231,85 +226,6 @@ def _name(path: Path) -> str:
         if key(name) not in ("", "expression", "expr", "matrix", "counts", "data"):
             return name
     return "cohort"
-
-
-def _arrange(
-    matrix: Matrix,
-    given: list[Sheet],
-    columns: Mapping[str, str],
-    expected: Collection[str],
-    in_rows: bool,
-    notes: list[str],
-) -> tuple[Matrix, pd.DataFrame, str]:
-    """The matrix as genes by samples, the sheet as text, and its column of sample names."""
-    stated = [key(name) for name in columns.values()]
-    column = "sample"
-    scale = matrix.scale
-    layout.check_wide(matrix)
-    if given:
-        sheet = sheets.load(given, columns, notes)
-        side, column = layout.find_samples(matrix, sheet, notes)
-    else:
-        side = layout.guess_samples(matrix, expected, stated, in_rows)
-    inside = pd.DataFrame()
-    if side is not None:
-        notes.append("The matrix has a row for each sample.")
-        inside = matrix.labels.iloc[:, np.arange(matrix.labels.shape[1]) != side]
-        labels = pd.DataFrame({"": matrix.columns}, dtype=object)
-        matrix = Matrix(matrix.values.T, labels, layout.label_column(matrix, side))
-    names = genes.gene_names(matrix.labels)
-    clinical = layout.clinical_rows(
-        names, matrix.values, [] if given else stated, side is not None, scale
-    )
-    if clinical.any():
-        found = pd.DataFrame(matrix.values[clinical].T, columns=np.array(names)[clinical])
-        inside = pd.concat([inside, found.map(lambda value: f"{value:.15g}")], axis=1)
-        matrix = Matrix(matrix.values[~clinical], matrix.labels[~clinical], matrix.columns)
-    if named := [name for name in inside.columns if name]:
-        fate = "Left out of the matrix" if given else "Read as the sample sheet"
-        notes.append(f"{fate}, as they are not genes: {some(named, 12)}.")
-    if not given:
-        inside = inside.rename(columns=lambda name: "sample_2" if key(name) == "sample" else name)
-        inside = pd.concat([pd.DataFrame({"sample": matrix.columns}), inside], axis=1)
-        sheet = sheets.load([inside], columns, notes)
-    return matrix, sheet, column
-
-
-def _filled(
-    numbers: np.ndarray, symbols: pd.Index, kept: list[int], table: pd.DataFrame, notes: list[str]
-) -> tuple[np.ndarray, pd.Index, pd.DataFrame]:
-    """The kept samples, less the genes with no name or no value and the samples with no value."""
-    named = symbols != ""
-    used = np.zeros(numbers.shape[1], bool)
-    used[kept] = True
-    known = ~np.isnan(numbers)
-    valued = known.any(axis=1, where=used)
-    rows = named & valued
-    if len(symbols) >= 100:  # In a small panel, a sample of zeros can be real.
-        known &= numbers != 0
-    filled = known.any(axis=0, where=rows[:, None])[kept]
-    del known
-    if not filled.any():
-        raise InputError("The matrix has no values for the samples of the sheet.")
-    if nameless := (~named & valued).sum():
-        notes.append(f"Rows that name no gene were left out: {nameless:,}.")
-    if empty := [*symbols[named & ~rows], *table.index[~filled]]:
-        notes.append(f"Left out, as they have no values: {some(empty)}.")
-    columns = np.array(kept)[filled]
-    if not (rows.all() and np.array_equal(columns, np.arange(numbers.shape[1]))):
-        numbers = numbers[np.ix_(rows, columns)]
-    return numbers, symbols[rows], table[filled]
-
-
-def _remarks(frame: pd.DataFrame) -> list[str]:
-    values = frame.to_numpy()
-    remarks = []
-    if (gaps := np.isnan(values)).any():
-        remarks.append(f"{gaps.sum():,} values are missing, in {gaps.any(axis=0).sum():,} genes.")
-    constant = np.nanmin(values, axis=0) == np.nanmax(values, axis=0)
-    if len(frame) > 1 and constant.any():
-        remarks.append(f"The same in every sample: {some(frame.columns[constant], 3)}.")
-    return remarks
 
 
 def write_cohort(cohort: Cohort, folder: str | Path) -> Path:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from oncorepro.data import matching, samples, tables
 from oncorepro.data.endpoint_names import is_outcome
 from oncorepro.errors import InputError, some
 
-Sheet = str | Path | pd.DataFrame
+Sheet: TypeAlias = str | Path | pd.DataFrame
 # The GDC puts the name of a field's table before it, and Xena after it.
 GDC_TABLE = r"^(cases|demographic|diagnoses|samples)\.|\.(demographic|diagnoses|samples)$"
 GDC_IDS = {"cases.submitter_id": "case_submitter_id", "submitter_id.samples": "sample"}
@@ -91,7 +91,7 @@ def _merged(table: pd.DataFrame, other: pd.DataFrame, notes: list[str]) -> pd.Da
             f"another with {some(other.iloc[:3, 0])}."
         )
     left, right = link
-    other = one_row_each(other, right, notes).set_index(right)
+    other = _one_row_each(other, right, notes).set_index(right)
     ids = table[left].map(links[link])
     beside = other.reindex(ids).set_axis(table.index)
     table = table.copy()
@@ -114,7 +114,19 @@ def _comparable(cells: pd.Series) -> pd.Series:
     return cells.astype("string").fillna("").str.lower().str.removesuffix(".0")
 
 
-def one_row_each(table: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
+def for_samples(
+    sheet: pd.DataFrame, column: str, names: list[str], notes: list[str]
+) -> pd.DataFrame:
+    """One row for each entry of `column`. Only those among the matrix's `names` need make sense."""
+    if nameless := sheet[column].isna().sum():
+        notes.append(f"Rows of the sheet that name no sample were left out: {nameless:,}.")
+    sheet = sheet.dropna(subset=column)
+    matched = sheet[column].isin(list(matching.match(names, list(sheet[column])).values()))
+    rest = sheet[~matched].drop_duplicates(column)
+    return pd.concat([_one_row_each(sheet[matched], column, notes), rest])
+
+
+def _one_row_each(table: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
     """One row for each name, where a sheet has a row for each treatment or the like.
 
     The rows must agree on what the package reads. Any other value that differs becomes missing.
