@@ -65,3 +65,14 @@ def test_predict_keeps_names_as_text_and_spares_other_files(command, tmp_path):
     assert scores.loc["'=1+1", "linear_predictor"] == pytest.approx(1.5)
     assert "not a file of scores" in command(*words, matrix)[0]
     assert matrix.read_text().startswith("id,")
+
+
+def test_every_sheet_is_read_and_what_was_left_out_is_told(command, tmp_path):
+    (tmp_path / "a.csv").write_text("sample,group\nS1,tumor\nS2,tumor\n")
+    (tmp_path / "b.csv").write_text("sample,rfs_days,rfs_event\nS1,30,1\nS2,60,0\n")
+    sheets = "--samples", tmp_path / "a.csv", "--samples", tmp_path / "b.csv"
+    facts = json.loads(command("check", "--expression", MATRIX, *sheets, "--json")[1])
+    assert facts["groups"] == {"tumor": 2}
+    assert facts["other_events"] == {"rfs": 1}
+    assert facts["unmatched"] == 1
+    assert "1 left out, as they are not in the sheet: S3." in facts["notes"]

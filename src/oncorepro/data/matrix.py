@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
+from tqdm import tqdm
 
 from oncorepro.data import probes, tables
 from oncorepro.data.geo import read_series_matrix
@@ -192,7 +193,8 @@ def _from_text(path: Path, knowledge: Folder, scale: str | None, notes: list[str
         for _ in islice(file, layout.skip):
             pass
         # Blocks of many rows keep the cost for each column small, however wide the file is.
-        while lines := file.readlines(max(1 << 23, 1500 * len(numeric))):
+        blocks = iter(lambda: file.readlines(max(1 << 23, 1500 * len(numeric))), [])
+        for lines in tqdm(blocks, path.name, unit=" blocks", delay=5, mininterval=2, leave=False):
             block, words = _block("".join(lines), layout, numeric, mark, path, notes)
             start = len(values)
             _check_size(start + len(block), len(numeric), path)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from oncorepro.data import tables
 from oncorepro.data.matrix import Matrix, read_matrix
@@ -84,7 +85,7 @@ def _gdc(
         notes.append(f"{len(unlisted):,} files are not in the sample sheet: {some(unlisted, 2)}.")
     counts: dict[str, np.ndarray] = {}
     labels = None
-    for name, sample in listed["Sample ID"].items():
+    for name, sample in tqdm(list(listed["Sample ID"].items()), "STAR files", delay=5, leave=False):
         if name not in paths:
             continue
         matrix = read_matrix(paths[name], None, [])
