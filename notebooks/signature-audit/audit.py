@@ -87,7 +87,7 @@ for sentence in audit.verdicts + audit.notes:
 # is left is no longer the signature, and that cohort gives no score.
 
 # %%
-audit.show(run, "missing", otherwise="Every gene could be used in every cohort.")
+audit.show(run, "gaps", otherwise="Every gene could be used in every cohort.")
 
 # %% [markdown]
 # ## Does it predict for new patients?

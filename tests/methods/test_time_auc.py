@@ -13,6 +13,8 @@ def test_each_resample_equals_the_plain_auc_with_ties(seed):
     event = rng.random(40) < 0.6
     counts = resamples(np.arange(40), 10, seed)
     months = np.array([0.5, 3, 8, 20])
-    for row, ours in zip(counts, resampled_time_auc(time, event, score, months, counts), strict=True):
+    for row, ours in zip(
+        counts, resampled_time_auc(time, event, score, months, counts), strict=True
+    ):
         drawn = [np.repeat(each, row) for each in (time, event, score)]
         assert ours == pytest.approx([auc_by(*drawn, m) for m in months], abs=1e-6, nan_ok=True)

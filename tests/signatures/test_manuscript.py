@@ -68,7 +68,11 @@ def test_net_benefit():
 
 def test_relapses_are_never_called_deaths():
     result = audit("rfs")
-    text = [result.verdict, *result.captions.values(), *map(pd.DataFrame.to_csv, result.tables.values())]
+    text = [
+        result.verdict,
+        *result.captions.values(),
+        *map(pd.DataFrame.to_csv, result.tables.values()),
+    ]
     assert "death" not in " ".join(text)
     assert "relapses" in result.tables["patients"].index
     assert result.plot("survival").axes[0].get_ylabel() == "Relapse-free survival"

@@ -62,6 +62,11 @@ def test_each_file_is_a_signature(tmp_path):
     assert list(read_signatures(sorted(map(str, tmp_path.iterdir())))) == ["a", "b"]
 
 
+def test_numbers_that_are_not_used_are_named(tmp_path):
+    found = read(tmp_path, "gene,HR\nTP53,1.5\nMYC,0.8\n")["sig"]
+    assert found.score == "refit" and "`HR` is not used" in found.notes[0]
+
+
 def test_intercept_cutoff_and_directions(tmp_path):
     formula = read(tmp_path, "gene,coef,cut-off,pmid\n(Intercept),-2,1.5,7\nMYC,1,1.5,7\n")["sig"]
     assert (formula.genes, formula.intercept, formula.cutoff) == (["MYC"], -2, 1.5)
@@ -78,7 +83,6 @@ def test_intercept_cutoff_and_directions(tmp_path):
         ("gene,beta,weight\nTP53,0.5,1\n", "could each be the coefficient"),
         ("gene,coef,cutoff\nTP53,1,2\nMYC,1,3\n", "more than one cutoff"),
         ("TP53,0.5\nMYC,-1.25\n", "gene"),
-        ("gene,hr\nTP53,1.5\nMYC,0.8\n", "coefficient"),
         ("first,second\nTP53,MYC\nEGFR,KRAS\n", "gene"),
     ],
 )

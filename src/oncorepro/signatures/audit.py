@@ -175,7 +175,7 @@ def _findings(
     findings = pmap(examine, given, "signatures")
     scored = [finding for finding in findings if finding.checks]
     sizes = [len(finding.signature) for finding in scored]
-    panels = Panels(arms, transfers, max(sizes, default=1), coarse=not single, jobs=jobs)
+    panels = Panels(arms, transfers, sizes, jobs)
     for finding in tqdm(
         scored, "signatures beside random genes", delay=2, leave=False, disable=single
     ):

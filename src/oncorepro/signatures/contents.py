@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from functools import partial
+from textwrap import shorten
 
 from oncorepro.signatures import chances, figures, remark, tables, verdict
-from oncorepro.signatures.findings import Finding
+from oncorepro.signatures.findings import NO, Finding
 from oncorepro.signatures.manuscript import add_manuscript
 from oncorepro.signatures.result import Picture, Result
 from oncorepro.signatures.study import Study, is_multiclass, outcome_key
@@ -28,12 +29,19 @@ def contents(study: Study, every: Sequence[Finding], given: int, years: Sequence
         result.findings += found
         result.verdicts.append(" ".join(filter(None, sentences)))
         briefs += sentences[:2]
-    result.brief = " ".join(briefs)
+        if given == 1 and found[0].works != NO:
+            briefs += verdict.rivals(found[0])
+        elif given > 1:
+            briefs.append(verdict.tally(found))
+    result.brief = " ".join(filter(None, briefs))
     result.advice = verdict.advice(result.findings, given > 1)
     result.add_table("performance", tables.performance(result.findings))
     result.add_table("verdicts", tables.verdicts(result.findings))
     caption = "Genes that are absent, constant or mostly unknown, and cohorts that give no score."
-    result.add_table("missing", tables.gaps(every), caption if given == 1 else "")
+    gaps = tables.gaps(every)
+    result.add_table("missing", gaps)
+    short = gaps["missing"].map(partial(shorten, width=200, placeholder=" and more"))
+    result.add_table("gaps", gaps.assign(missing=short), caption)
     caption = "The patients. Covariates count each patient with a tumour once."
     result.add_table("patients", remark.patients(study), caption)
     if given == 1:

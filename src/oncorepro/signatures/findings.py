@@ -102,15 +102,15 @@ class Finding:
             if not (self.tested and self.random):
                 return UNTESTED
             ahead = self.random.p <= ALPHA
-            return self._if_it_works(
-                ahead and self.random.settled, ahead or not self.random.settled
-            )
+            # A quick run has too few panels to settle anything, unless none of them comes near.
+            settled = self.random.settled or self.random.observed > max(self.random.values)
+            return self._if_it_works(ahead and settled, ahead or not settled)
         rival = self.rival(name)
         if not (self.tested and rival):
             return UNTESTED
         value, low, _ = rival[1]
         margin = 2 * self._seed_error(value - low, name)
-        return self._if_it_works(low > margin, low > -margin)
+        return self._if_it_works(low > margin, value > 0 and low > -margin)
 
     @cached_property
     def adds_z(self) -> float:

@@ -65,28 +65,29 @@ def _fit_and_score(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
 
 @dataclass(eq=False)
 class Panels:
-    """The random panels of one outcome, for signatures of up to `largest` genes.
+    """The random panels of one outcome, for signatures of these `sizes`.
 
-    With `coarse`, lists of over 20 genes share the refitted panels of a size within 12% of theirs.
+    Several lists share their refitted panels: those of over 20 genes, to within 12% of their size.
+    Otherwise a panel holds none of the signature's own genes.
     """
 
     arms: list[Arm]
     transfers: dict[str, Transfer]
-    largest: int
-    coarse: bool
+    sizes: list[int]
     jobs: int
     _kept: dict[Any, Any] = field(default_factory=dict)
 
     @cached_property
     def shared(self) -> tuple[pd.Index, list[Arm]]:
         """The pool, and the arms that have it. One with too few genes would spoil it for all."""
+        enough = POOL * np.median(self.sizes)
         ordered = sorted(self.arms, key=lambda arm: (not arm.is_first, -len(arm.pool)))
-        ordered = [arm for arm in ordered if len(arm.pool) >= POOL * self.largest] or ordered[:1]
+        ordered = [arm for arm in ordered if len(arm.pool) >= enough] or ordered[:1]
         pool = ordered[0].pool
         members = ordered[:1]
         for arm in ordered[1:]:
             common = pool.intersection(arm.pool, sort=False)
-            if len(common) >= min(len(pool), max(POOL * self.largest, len(pool) // 20)):
+            if len(common) >= min(len(pool), max(enough, len(pool) // 20)):
                 pool = common
                 members.append(arm)
         return pool.sort_values(), members
@@ -96,8 +97,14 @@ class Panels:
         """For each panel, positions in the pool. A smaller panel is the start of a larger one."""
         study = self.arms[0].study
         rng = np.random.default_rng(study.seed)
-        size = len(self.shared[0])
-        return np.array([rng.permutation(size)[: size // 2] for _ in range(study.effort.panels)])
+        longest = 2 * max(self.sizes)
+        orders = (rng.permutation(len(self.shared[0])) for _ in range(study.effort.panels))
+        return np.array([order[:longest].astype(np.int32) for order in orders])
+
+    def _others(self, check: Check, size: int) -> list[np.ndarray]:
+        is_own = self.shared[0].isin(check.signature.genes)
+        longest = size + len(check.signature)
+        return [order[~is_own[order]][:size] for order in self.picks[:, :longest]]
 
     def values(self, check: Check) -> np.ndarray | None:
         """The metric of each panel in the check's arm, or None if genes are too few to draw."""
@@ -115,22 +122,28 @@ class Panels:
         if arm not in self._kept:
             self._kept[arm] = standard(self._array(arm.values)), Metric(arm)
         x, metric = self._kept[arm]
-        spread = check.X.std() if check.signature.score == "published" else check.X.std() ** 0
-        weights = (check.signature.weights * spread)[check.signature.genes].fillna(0)
+        weights = check.signature.weights[check.X.columns]
+        if check.signature.score == "published":
+            weights = weights * check.X.std()
+        weights = weights.reindex(check.signature.genes, fill_value=0)
         column = weights.to_numpy(dtype=x.dtype)[:, None]
-        return np.array([metric(x[:, genes] @ column) for genes in self.picks[:, : len(column)]])
+        return np.array(
+            [metric(x[:, genes] @ column) for genes in self._others(check, len(column))]
+        )
 
     def _refitted(self, check: Check) -> np.ndarray:
         size = check.X.shape[1]
-        if self.coarse and size > 20:
+        several = len(self.sizes) > 1
+        if several and size > 20:
             size = round(20 * 1.25 ** round(np.log(size / 20) / np.log(1.25)))
         key = (check.arm, check.mode, size)
         if key not in self._kept:
-            self._kept[key] = self._run(check.arm, check.mode, size)
+            panels = list(self.picks[:, :size]) if several else self._others(check, size)
+            self._kept[key] = self._run(check.arm, check.mode, panels)
         return self._kept[key]
 
-    def _run(self, arm: Arm, mode: Any, size: int) -> np.ndarray:
-        panels = self.picks[:, :size]
+    def _run(self, arm: Arm, mode: Any, panels: list[np.ndarray]) -> np.ndarray:
+        size = len(panels[0])
         known = self._known
         if arm.is_first:
             value = cross_validated(arm)
@@ -146,9 +159,9 @@ class Panels:
         metric = Metric(arm)
         return np.array([metric(f.scores(new[:, g])) for f, g in zip(fits, panels, strict=True)])
 
-    def _map(self, work: Any, panels: np.ndarray) -> list[Any]:
+    def _map(self, work: Any, panels: list[np.ndarray]) -> list[Any]:
         """Threads share the pool, which processes would each copy. Small fits gain nothing."""
-        large = len(self._known) * panels.shape[1] > 20_000
+        large = len(self._known) * len(panels[0]) > 20_000
         with parallel_config(backend="threading", n_jobs=self.jobs if large else 1):
             return pmap(work, panels, "random genes")
 

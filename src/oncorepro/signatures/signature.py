@@ -153,6 +153,12 @@ def _from_file(path: Path, name: str) -> list[Signature]:
         table = pd.DataFrame()
     if table.shape[1] > 1 and _roles(table, path.name):
         return _from_table(table, name, path.name)
+    is_wide = table.shape[1] > 1 and len(table) > 1 and all(map(str.isupper, table.iloc[0]))
+    if is_wide and not all(name.isupper() for name in table.columns if name):
+        raise InputError(
+            f"{path.name} seems to hold a set in each column ({some(table.columns)}). Give a row "
+            "for each gene, under the headers `signature` and `gene`."
+        )
     return _from_list(read_gene_list(path), name)
 
 

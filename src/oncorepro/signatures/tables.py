@@ -9,7 +9,6 @@ from scipy.special import ndtr
 from scipy.stats import false_discovery_control
 
 from oncorepro.audit.held_out import Z
-from oncorepro.errors import some
 from oncorepro.report.text import words
 from oncorepro.signatures.findings import YES, Finding
 from oncorepro.signatures.scoring import Check, missing
@@ -76,7 +75,7 @@ def gaps(findings: Sequence[Finding]) -> pd.DataFrame:
         for check in finding.checks:
             lost, share = missing(finding.signature, check.X.columns)
             if lost:
-                row = {"cohort": check.arm.name, "missing": some(lost, 30), "weight": share}
+                row = {"cohort": check.arm.name, "missing": ", ".join(lost), "weight": share}
                 rows.append(_names(finding) | row | {"scored": True})
         for cohort, reason in finding.reasons.items():
             rows.append(_names(finding) | {"cohort": cohort, "missing": reason, "scored": False})

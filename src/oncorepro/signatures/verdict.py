@@ -184,8 +184,7 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
         )
     if backward := sum(finding.reversed for finding in tested):
         sentences.append(f"For {backward:,} the interval lies below chance.")
-    if YES in answers:
-        sentences.append(_tally(tested))
+    sentences.append(tally(tested))
     best = tested[0]
     sentences.append(
         f"The highest is {best.signature.name}, at {best.estimate}; being picked from many "
@@ -196,13 +195,18 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
     return [*sentences, unscored]
 
 
-def _tally(tested: Sequence[Finding]) -> str:
+def tally(tested: Sequence[Finding]) -> str:
+    """How many of those that work beat each rival."""
+    if not any(finding.works == YES for finding in tested):
+        return ""
     counts = []
     for name in RIVALS:
         answers = [finding.beats(name) for finding in tested]
         if set(answers) != {UNTESTED}:
-            counts.append(f"{rival_name(name, tested)} by {answers.count(YES) or 'none'}")
-    sentence = f"Clearly beaten are: {'; '.join(counts)}." if counts else ""
+            counts.append(f"{rival_name(name, tested)}, {answers.count(YES) or 'none'}")
+    sentence = (
+        f"Of those, the number that beat each rival is: {'; '.join(counts)}." if counts else ""
+    )
     if any(finding.adds != UNTESTED for finding in tested):
         adding = sum(finding.adds == YES for finding in tested) or "none"
         known = rival_name("clinical", tested)

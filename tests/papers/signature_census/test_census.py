@@ -7,7 +7,8 @@ from oncorepro.papers.signature_census import census, simulate
 @pytest.fixture(scope="module")
 def findings():
     (first,), others = simulate.cohorts().values()
-    formulas = simulate.formulas().query("signature.str.endswith((' 1', ' 2'))")
+    formulas = simulate.formulas()
+    formulas = formulas[formulas["signature"].str.endswith((" 1", " 2"))]
     settings = {"covariates": ["age", "grade"], "proliferation": simulate.GROWTH[:11]}
     audit = audit_signatures(formulas, first, others, chosen_here=False, effort="quick", **settings)
     return census.tested(audit.findings)
