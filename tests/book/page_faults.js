@@ -15,7 +15,7 @@
 
   // Prose, without what is set as code. A cohort's notes may name the columns of its own sheet.
   const prose = article.cloneNode(true);
-  const exempt = "pre, code, script, style, dl.py, .oncorepro-caveats, .oncorepro-cohorts, .oncorepro-first .oncorepro-fold";
+  const exempt = "pre, code, script, style, dl.py, .oncorepro-caveats, .oncorepro-cohorts";
   prose.querySelectorAll(exempt).forEach((node) => node.remove());
   const roles = /\{(glue|cite|term|result|ref|doc)[:}]|\$\$|\\\(|Warning:|\bnan\b|np\.float|No result for/g;
   const variables = /(?<![\w./-])[a-z][a-z0-9]*(_[a-z0-9]+)+(?![\w/-]|\.\w)/g;

@@ -79,7 +79,7 @@ def test_a_claim_has_its_link_and_the_caveats_of_its_own_cohorts(results):
     links = {"counts": ("audit.html#table-counts", "Table 1")}
     markup = html.render("claims.all", [claim], links, cohorts)
     assert 'href="audit.html#table-counts"' in markup
-    assert "Caveats on a (model-transcribed)" in text(markup) and "Other." not in markup
+    assert "Caveats on the model-transcribed a" in text(markup) and "Other." not in markup
     assert "In the paper: Section 2.1" in markup
 
 

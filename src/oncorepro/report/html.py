@@ -51,6 +51,7 @@ TEMPLATES = Environment(
 TEMPLATES.filters.update(
     words=words, header=header, prose=_prose, breakable=_breakable, tally=_tally, setting=setting
 )
+TEMPLATES.tests["transcribed"] = lambda cohort: "model-transcribed" in cohort["note"].lower()
 TEMPLATES.globals.update(TOLERANCES=TOLERANCES)
 
 

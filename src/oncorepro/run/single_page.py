@@ -37,7 +37,7 @@ def single_page(run: Stored, given: Collection[str]) -> str:
     settings = results["parameters"]
     return html.render(
         "report.whole",
-        title=prose.title(prose.opening_page(run.chapter)),
+        title=prose.title(prose.opening_page(run.chapter)) if run.chapter.paper else _question(run),
         results=results,
         paper=prose.citation(run.chapter),
         conclusion=summary.conclusion(results),
@@ -57,11 +57,23 @@ def _notebooks(run: Stored, writer: prose.Standalone) -> Iterator[str]:
             if tagged(cell, "parameters") or tagged(cell, "remove-cell"):
                 continue
             if cell.cell_type == "markdown":
-                yield writer.html(cell.source, demote=1)
+                yield _markdown(run, cell.source, writer)
             elif not tagged(cell, "hide-input") and not tagged(cell, "remove-input"):
                 yield html.render("report.code", cell.source)
             for output in cell.get("outputs", []):
                 yield _output(run, output, name)
+
+
+def _question(run: Stored) -> str:
+    """The title of a chapter's last notebook, which asks what the run answers."""
+    notebook = list(run.notebooks.values())[-1]
+    return prose.title("\n".join(c.source for c in notebook.cells if c.cell_type == "markdown"))
+
+
+def _markdown(run: Stored, source: str, writer: prose.Standalone) -> str:
+    if run.chapter.paper:
+        return writer.html(source, demote=1)
+    return writer.html(source.replace(f"# {_question(run)}\n", "## The question\n"))
 
 
 def _output(run: Stored, output: Any, notebook: str) -> str:
