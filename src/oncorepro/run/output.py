@@ -52,6 +52,7 @@ def _described(cohort: Cohort, role: str) -> dict[str, Any]:
         "genes": cohort.expression.shape[1],
         "all_genes": cohort.genes == "all",
         "partial": cohort.partial,
+        "unmatched": cohort.unmatched,
         "digest": cohort.digest,
         "simulated": cohort.simulated,
         "title": cohort.title,
