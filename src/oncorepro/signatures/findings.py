@@ -109,8 +109,8 @@ class Finding:
         if not (self.tested and rival):
             return UNTESTED
         value, low, _ = rival[1]
-        margin = 2 * self._seed_error(value - low, name)
-        return self._if_it_works(low > margin, value > 0 and low > -margin)
+        error = self._seed_error(value - low, name)
+        return self._if_it_works(low > 2 * error, value > 0 and low > -error)
 
     @cached_property
     def adds_z(self) -> float:
@@ -125,8 +125,8 @@ class Finding:
     def adds(self) -> str:
         if not self.tested or np.isnan(self.adds_z):
             return UNTESTED
-        margin = 0.5 if any(check.scored.held_out for check in self.tested) else 0
-        return self._if_it_works(self.adds_z > Z + margin, self.adds_z > Z - margin)
+        error = 0.3 if any(check.scored.held_out for check in self.tested) else 0
+        return self._if_it_works(self.adds_z > Z + 2 * error, self.adds_z > Z - error)
 
     @cached_property
     def hazards(self) -> pd.DataFrame:
@@ -170,13 +170,14 @@ class Finding:
 def judge(findings: Sequence[Finding]) -> None:
     """Say which of these signatures work, at a false discovery rate of 5% across them all.
 
-    An answer that two errors of the seed could turn is borderline.
+    A signature is borderline from one error of the seed below the line to two above it, so that
+    another seed all but never turns a yes into a no.
     """
     tested = [finding for finding in findings if finding.tested]
     if not tested:
         return
     worst, plain, best = (
-        false_discovery_control([finding.p(leeway) for finding in tested]) for leeway in (-2, 0, 2)
+        false_discovery_control([finding.p(leeway) for finding in tested]) for leeway in (-2, 0, 1)
     )
     for position, finding in enumerate(tested):
         finding.fdr = float(plain[position])
