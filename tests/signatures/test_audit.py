@@ -158,6 +158,15 @@ def test_validation_labels_change_no_model(make_cohort):
     assert sum(aucs) == pytest.approx(1) and aucs[0] > 0.6
 
 
+def test_another_platform_is_adapted(make_cohort):
+    other = make_cohort("other", effect=0.6)
+    stretched = replace(other, name="far", expression=other.expression * np.linspace(4, 2, 60))
+    own = make_cohort(effect=0.6)
+    near, far = (audit(GENES, own, cohort).performance.iloc[1] for cohort in (other, stretched))
+    assert (near["mode"], far["mode"]) == ("frozen", "cohort-adapted")
+    assert far["value"] == pytest.approx(near["cohort-adapted"])
+
+
 def test_pooling_narrows_the_interval():
     one = Estimate(0.6, 0.5, 0.68)
     assert pooled([one], [7]) == pytest.approx(one)

@@ -81,7 +81,7 @@ def _add_many(result: Result, findings: Sequence[Finding]) -> None:
     about = f"{outcome.metric} for {outcome.question}"
     caption = (
         f"Each signature's {about} with its 95% interval, over the cohorts that test it. Those "
-        "that predict pass a false discovery rate of 5%. The lines are the rivals' medians."
+        "marked as better pass a false discovery rate of 5%. The lines are the rivals' medians."
     )
     result.figures[f"{key}-ranking"] = Picture(partial(figures.ranked, findings), caption)
     caption = f"The signatures by their {about}, with the rivals that each clearly beats."

@@ -17,6 +17,7 @@ from oncorepro.signatures.findings import YES, Finding
 from oncorepro.signatures.verdict import rival_name
 
 MOST_NAMED = 50  # Signatures that a figure can name.
+ANSWERS = {True: ("Better than chance", BLUE), False: ("Not clearly so", SKY)}
 SERIES = {"Signature": BLUE, "Random genes": GREY, "Covariates": ORANGE, "Proliferation": GREEN}
 
 
@@ -57,7 +58,8 @@ def ranked(findings: Sequence[Finding], named: bool = True) -> Axes:
     ax = axes(None, (7.2, 1.6 + 0.19 * len(findings) if named else 5))
     table = pd.DataFrame([finding.estimate for finding in findings], range(1, len(findings) + 1))
     works = np.array([finding.works == YES for finding in findings])
-    for label, color, rows in (("Predicts", BLUE, table[works]), ("Not shown", SKY, table[~works])):
+    for does, (label, color) in ANSWERS.items():
+        rows = table[works == does]
         if len(rows):
             ax.hlines(rows.index, rows["low"], rows["high"], color=color, linewidth=1)
             ax.plot(rows["value"], rows.index, "o", color=color, markersize=3.5, label=label)
@@ -71,10 +73,11 @@ def ranked(findings: Sequence[Finding], named: bool = True) -> Axes:
         if values:
             label = rival_name(name, findings).removeprefix("a ").capitalize()
             ax.axvline(np.median(values), color=color, linestyle=style, label=label)
+    ax.locator_params(axis="y", integer=True)
     if named:
         ax.set_yticks(table.index, _short([f.signature.name for f in findings]), fontsize=9)
     outcome = findings[0].outcome
-    ax.set(xlabel=f"{outcome.metric} for {outcome.question}", ylim=(len(table) + 1, 0))
+    ax.set(xlabel=f"{outcome.metric} for {outcome.question}", ylim=(len(table) + 0.9, 0.1))
     ax.set_ylabel("" if named else "Signatures, by rank")
     ax.get_figure(root=True).legend(loc="outside upper right", ncols=3)  # type: ignore[union-attr]
     return ax

@@ -211,7 +211,7 @@ def _add_multivariable(result: Result, finding: Finding) -> None:
 def _add_chances(result: Result, finding: Finding, years: Sequence[float]) -> None:
     first = finding.checks[0]
     months = 0.0
-    event = getattr(finding.outcome, "names", ("",))[-1]
+    event = getattr(finding.outcome, "names", ("",))[-1].replace("tumor", "tumour")
     if isinstance(finding.outcome, TimeToEvent):
         reached = [year for year in years if 12 * year <= horizon(first.scored.y)] or [years[0]]
         months = 12 * reached[len(reached) // 2]

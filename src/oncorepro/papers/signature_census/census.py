@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from oncorepro.errors import InputError
-from oncorepro.plots.theme import BLUE, INK, SKY, axes, legend_above
+from oncorepro.plots.theme import INK, axes, legend_above
+from oncorepro.signatures.figures import ANSWERS
 from oncorepro.signatures.findings import BORDERLINE, UNTESTED, YES, Finding, judge
 from oncorepro.signatures.verdict import RIVALS, rival_name
 
@@ -88,7 +89,7 @@ def likeness(findings: Sequence[Finding]) -> pd.DataFrame:
 def plot_likeness(table: pd.DataFrame, metric: str) -> Axes:
     """A dot for each signature of `likeness`."""
     ax = axes(None, (6, 3.8))
-    for works, label, color in ((True, "Predicts", BLUE), (False, "Not shown to", SKY)):
+    for works, (label, color) in ANSWERS.items():
         part = table[table["works"] == works]
         ax.scatter(part["r"], part["value"], s=22, color=color, label=label)
     ax.axhline(0.5, color=INK, linestyle=":", linewidth=1, label="Chance")
