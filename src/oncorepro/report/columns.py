@@ -56,6 +56,11 @@ class Column:
     cells: list[str]
     numeric: bool
 
+    @property
+    def width(self) -> int:
+        """The characters in its longest word, which is as narrow as the column can get."""
+        return max(map(len, re.split(r"[ _]", " ".join([self.header, *self.cells]))))
+
 
 def header(name: Hashable) -> str:
     """A column's name in words. Names of genes and cohorts stay as they are."""

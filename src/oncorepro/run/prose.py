@@ -51,7 +51,9 @@ def citation(chapter: Chapter) -> dict[str, str] | None:
     for entry in parse_file(ROOT / "book/references.bib").entries.values():
         if entry.fields.get("doi") == chapter.paper["doi"]:
             authors = entry.persons["author"]
-            fields = {name.lower(): re.sub("[{}]", "", text) for name, text in entry.fields.items()}
+            fields = {
+                name.lower(): re.sub(r"[{}\\]", "", text) for name, text in entry.fields.items()
+            }
             first = " ".join(authors[0].last_names)
             return fields | {"authors": f"{first} et al." if len(authors) > 1 else first}
     raise LookupError(f"book/references.bib has no entry with the DOI of {chapter.name}.")
