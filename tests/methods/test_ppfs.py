@@ -3,10 +3,14 @@ import pandas as pd
 import pytest
 from scipy.stats import wilcoxon
 from sklearn.metrics import log_loss
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from oncorepro.errors import InputError
-from oncorepro.methods.ppfs import PPFS, PermutationTest, signed_rank_p
+from oncorepro.methods.cart import leaf
+from oncorepro.methods.permutation_test import PermutationTest, _rise, signed_rank_p
+from oncorepro.methods.ppfs import PPFS
 
 
 def planted(seed, n=400):
@@ -81,3 +85,47 @@ def test_refuses_bad_input():
         PPFS().fit(X, y * 0)
     with pytest.raises(InputError, match="alpha"):
         PPFS(repeats=3).fit(X, y)
+
+
+def reached(tree, x):
+    return np.array([leaf(tree, x, row, 0) for row in range(len(x))])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_tree_regrown_down_to_one_gene_equals_that_of_scikit_learn(seed):
+    X, y = planted(seed, 150)
+    x = np.ascontiguousarray(X.round(1), np.float32)
+    test = PermutationTest(x, y.to_numpy(), 1, [seed])
+    train = test.training[0] == 1
+    kept = np.ones(x.shape[1], bool)
+    tree = test.tree(0, kept)
+    for gene in range(x.shape[1] - 1):
+        kept[gene] = False
+        tree = test.tree(0, kept, tree)
+        assert kept[tree.feature[tree.feature >= 0]].all()
+        leaves = tree.feature < 0
+        sizes = np.bincount(reached(tree, x[train]), minlength=len(leaves))
+        assert np.array_equal(sizes[leaves], tree.counts[leaves].sum(axis=1))
+    counts = tree.counts[reached(tree, x)]
+    expected = DecisionTreeClassifier().fit(x[train, -1:], y[train]).predict_proba(x[:, -1:])
+    assert counts / counts.sum(axis=1, keepdims=True) == pytest.approx(expected)
+
+
+def test_the_rise_is_that_of_the_log_loss_on_a_shuffled_copy():
+    X, y = planted(3, 200)
+    x = np.ascontiguousarray(X[["copyA", "copyB", "N0"]].round(), np.float32)
+    test = PermutationTest(x, y.to_numpy(), 1, [0])
+    tree = test.tree(0, np.ones(3, bool))
+    held = test.held[0]
+    shares = tree.counts / tree.counts.sum(axis=1, keepdims=True)
+    changed = x[held]
+    changed[:, 1] = x[test.donors[0], 1]
+    before, after = (log_loss(y[held], shares[reached(tree, rows)]) for rows in (x[held], changed))
+    assert _rise(tree, x, test.y, held, test.donors[0], 1) == pytest.approx(after - before)
+
+
+def test_works_after_a_scaler():
+    X, y = planted(0)
+    pipeline = make_pipeline(StandardScaler(), PPFS()).fit(X, y)
+    assert set(pipeline.get_feature_names_out()) == set("ABC")
+    assert pipeline.transform(X).shape == (len(X), 3)

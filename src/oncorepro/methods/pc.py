@@ -1,7 +1,7 @@
 """The structure of a Bayesian network by PC-stable (Colombo and Maathuis, JMLR 2014)."""
 
 from itertools import combinations
-from typing import Self
+from typing import Any, Self
 
 import networkx as nx
 import numpy as np
@@ -11,6 +11,7 @@ from scipy import special
 from sklearn.base import BaseEstimator
 
 from oncorepro.errors import InputError
+from oncorepro.methods.features import learn_features
 
 SINGULAR = 1e-10
 
@@ -21,12 +22,22 @@ class PCStable(BaseEstimator):
     The test is Student's t on the partial correlation, as in bnlearn's `pc.stable`. `edges_` has
     `source`, `target` and `directed`; an edge stays undirected where the tests do not settle its
     direction or contradict each other. The result does not depend on the order of the columns.
+
+    Parameters
+    ----------
+    alpha
+        The level of each test.
+
+    Examples
+    --------
+    >>> PCStable().fit(cohort.log2()[genes]).edges_
     """
 
     def __init__(self, alpha: float = 0.05) -> None:
         self.alpha = alpha
 
-    def fit(self, X: pd.DataFrame, y: None = None) -> Self:
+    def fit(self, X: Any, y: object = None) -> Self:
+        X = learn_features(self, X)
         values = X.to_numpy(dtype=float)
         if len(values) < 4 or not np.isfinite(values).all():
             raise InputError("A network needs at least 4 samples, with no missing values.")
