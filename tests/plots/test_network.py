@@ -42,3 +42,14 @@ def test_graphs_without_edges_are_drawn(nodes):
     ax = draw(nx.empty_graph(nodes))
     ax.figure.draw_without_rendering()
     assert [text.get_text() for text in ax.texts] == (sorted(nodes) or ["The network is empty"])
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_the_strongest_edge_is_as_thick_alone_as_among_others(directed):
+    def widest(graph):
+        ax = draw(graph)
+        return max([p.get_linewidth() for p in ax.patches] or ax.collections[-1].get_linewidths())
+
+    strong = ("A", "B", {"weight": 1.0, "directed": directed})
+    weak = ("B", "C", {"weight": 0.1, "directed": directed})
+    assert widest(nx.DiGraph([strong])) == widest(nx.DiGraph([strong, weak])) > 2

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from oncorepro.audit.resampling import patient_codes
+from oncorepro.folds import patient_codes
 from oncorepro.methods.pc import skeleton
 from oncorepro.parallel import pmap
 
@@ -21,7 +21,8 @@ def edge_frequency(
     X: pd.DataFrame, patients: pd.Series, alpha: float = 0.05, n: int = 1000, seed: int = 0
 ) -> pd.DataFrame:
     """The share of `n` bootstrap samples of patients in which PC-stable links two columns."""
-    values, units = X.to_numpy(dtype=float), patient_codes(X.iloc[:, 0], patients)
+    values = X.to_numpy(dtype=float)
+    units = patient_codes(X, patients)
 
     def linked(draw: int) -> np.ndarray:
         count = units.max() + 1

@@ -12,18 +12,19 @@ from oncorepro.plots.theme import COLORS, axes
 
 MARKERS = "osD^vPX"
 LINES = ("solid", "dashed", "dotted", "dashdot")
-FONT = 8
+FONT = 9
 
 
 def plot_network(graph: nx.Graph, labels: int = 130, ax: Axes | None = None) -> Axes:
     """Draw a graph, the same way whatever the order in which it was built.
 
-    A node's `kind` sets its colour and shape, its degree sets its size, and the `labels` nodes
-    of highest degree are named. An edge's `weight` sets its width and its `kind` its dashes.
+    A node's `kind` sets its shape and, unless the graph's `colors` name it, its colour. Its degree
+    sets its size, and the `labels` nodes of highest degree are named. An edge's `weight` sets its
+    width, as a share of the largest, and its `kind` its dashes.
     In a directed graph, an edge with `directed=False` has no arrow.
     """
-    height = float(np.clip(0.9 * np.sqrt(len(graph)), 3.5, 9))
-    ax = axes(ax, (8.5, height))
+    height = float(np.clip(1.1 * np.sqrt(len(graph)), 2.5, 9))
+    ax = axes(ax, (7.5, height))
     ax.set_axis_off()
     if not len(graph):
         ax.text(0.5, 0.5, "The network is empty", ha="center", transform=ax.transAxes)
@@ -81,7 +82,8 @@ def _draw_nodes(graph: nx.Graph, places: dict, areas: dict, ax: Axes) -> list:
     for i, kind in enumerate(ordered):
         members = [node for node in places if kinds[node] == kind]
         x, y = np.transpose([places[node] for node in members])
-        color, marker = COLORS[i % len(COLORS)], MARKERS[i % len(MARKERS)]
+        color = graph.graph.get("colors", {}).get(kind, COLORS[i % len(COLORS)])
+        marker = MARKERS[i % len(MARKERS)]
         sizes = [areas[node] for node in members]
         ax.scatter(x, y, sizes, color=color, marker=marker, edgecolors="white", zorder=2)
         handles.append(Line2D([], [], color=color, marker=marker, linestyle="", label=kind))
@@ -93,12 +95,14 @@ def _draw_edges(graph: nx.Graph, places: dict, areas: dict, ax: Axes) -> list:
     kinds = sorted({data.get("kind", "") for *_, data in edges})
     dashes = {kind: LINES[i % len(LINES)] for i, kind in enumerate(kinds)}
     weights = np.abs([data.get("weight", 1) for *_, data in edges])
-    widths = 0.3 + 2.2 * weights / weights.max() if len(set(weights)) > 1 else [0.9] * len(edges)
+    widths = np.full(len(edges), 0.9)
+    if any(data.get("weight") for *_, data in edges):
+        widths = 0.4 + 2.2 * weights / weights.max()
     plain = []
     for (u, v, data), width in zip(edges, widths, strict=True):
         dash = dashes[data.get("kind", "")]
         if graph.is_directed() and data.get("directed", True):
-            ends = {"shrinkB": np.sqrt(areas[v]) / 2 + 1, "arrowstyle": "-|>", "mutation_scale": 10}
+            ends = {"shrinkB": np.sqrt(areas[v]) / 2 + 1, "arrowstyle": "-|>", "mutation_scale": 12}
             arrow = FancyArrowPatch(places[u], places[v], color="0.5", lw=width, ls=dash, **ends)
             ax.add_artist(arrow)
         else:
