@@ -34,8 +34,9 @@ class Ridge(NamedTuple):
 def encode(y: Any) -> np.ndarray:
     """An outcome as an array: of records for survival, or else of class indicators."""
     if isinstance(y, pd.DataFrame) or np.asarray(y).dtype.names:
-        time, event = outcome(y)
-        return np.rec.fromarrays([event, time], names=["event", "time"]).view(np.ndarray)
+        records = np.empty(len(y), [("event", bool), ("time", float)])
+        records["time"], records["event"] = outcome(y)
+        return records
     classes, codes = np.unique(y, return_inverse=True)
     indicators = np.eye(len(classes))[codes]
     return indicators[:, 1:] if len(classes) == 2 else indicators

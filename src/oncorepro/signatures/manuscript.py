@@ -152,7 +152,7 @@ def _add_discrimination(result: Result, finding: Finding, years: Sequence[float]
         rows = [harrell | {"events": int(event.sum()), "uno": check.estimate.value}]
         intervals = time_auc_intervals(y, scores, [12 * year for year in years], counts)
         for year, found in zip(years, intervals, strict=True):
-            row = {"cohort": check.arm.name, "years": f"{year:g}"}
+            row: dict[str, object] = {"cohort": check.arm.name, "years": f"{year:g}"}
             row[finding.outcome.unit] = int(np.sum(event & (time <= 12 * year)))
             row["still followed"] = int(np.sum(time > 12 * year))
             rows.append(row | {"AUC": found.value, "low": found.low, "high": found.high})
