@@ -242,8 +242,8 @@ def _next_step(finding: Finding) -> str:
     if finding.works != YES:
         high = finding.estimate.high
         if high < 0.6:
-            return f"do not rely on it. These data rule out a figure above {high:.2f}."
-        return f"test more patients. These data do not rule out a figure of {high:.2f}."
+            return f"do not rely on it. Its interval reaches only {high:.2f}."
+        return f"test more patients. Its interval still reaches {high:.2f}."
     if finding.beats("random") in (NO, BORDERLINE):
         return "draw no biology from these particular genes, as random ones come close."
     if finding.adds in (NO, BORDERLINE):
