@@ -110,14 +110,14 @@ claims:
     statement: The F1 of genes chosen by WGCNA.
     section: "3.4"
     published: 0.403
-    tolerance: figure
+    tolerance: performance
     cohorts: [TCGA-LUAD]
     evidence: averages
   - id: f1-relieff
     statement: The F1 of 100 genes chosen by ReliefF.
     section: "3.4"
     published: 0.422
-    tolerance: figure
+    tolerance: performance
     cohorts: [TCGA-LUAD]
     evidence: averages
   - id: f1-sfr-gsn

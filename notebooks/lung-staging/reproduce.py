@@ -170,11 +170,12 @@ run.genes("signature", signature)
 curve = elimination_curve(top.edges_, genes, stages, search.folds_, seed)
 
 # %% tags=["hide-input"]
-lines(curve, "Features kept", "Macro F1", {"commonest stage": always["macro"]}, log=True)
+no_genes = {"guessing, at best": 1 / stages.nunique(), "commonest stage": always["macro"]}
+lines(curve, "Features kept", "Macro F1", no_genes, log=True)
 run.figure(
     "elimination",
-    "Held-out F1 against the number of features of each kind. Calls made at random would earn up "
-    f"to {1 / stages.nunique():.2f}, so a curve shows a signal only well above that.",
+    "Held-out F1 against the number of features of each kind. A curve shows a signal only where "
+    "it stays well above the line for guessing each stage at its own frequency.",
 )
 run.table("elimination", curve)
 
