@@ -99,6 +99,15 @@ def test_a_batch_effect_is_no_signature(make_cohort, score, share):
     assert audit(FORMULA, shifted, outcome="response", score=score).findings[0].works == "yes"
 
 
+def test_survival_is_compared_within_batches_that_differ_in_it(make_cohort):
+    cohort = make_cohort(n=120)
+    batch = cohort.samples["os_months"] < 20
+    shifted = replace(cohort, expression=cohort.expression.add(3 * batch, axis=0))
+    result = audit(GENES, with_columns(shifted, batch=batch, age=range(120)))
+    assert result.findings[0].works == "no" and "same batch" in result.notes[0]
+    assert audit(GENES, with_columns(shifted, batch=range(120))).findings[0].works == "yes"
+
+
 def test_patients_who_cannot_be_ordered_give_a_reason(make_cohort):
     with pytest.raises(InputError, match="put in order"):
         audit(GENES, with_columns(make_cohort(), os_months=60.0, os_event=1))

@@ -1,6 +1,7 @@
 """What a signature must beat: random genes, the clinical covariates and proliferation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -121,6 +122,7 @@ def _gain(check: Check, covariates: pd.DataFrame) -> AddedValue:
         alone = cross_validate(
             plain_model(arm.outcome), arm.cohort, arm.outcome, covariates, **arm.study.cv
         )
+        alone = replace(alone, table=arm.stratified(alone.table))
     if check.scored.held_out:
         model = WithCovariates(arm.outcome, covariates.shape[1])
         extra = check.X
@@ -128,6 +130,7 @@ def _gain(check: Check, covariates: pd.DataFrame) -> AddedValue:
         model = plain_model(arm.outcome)
         extra = check.scored.rounds[0].filter(regex="^score")
     combined = alone.rerun(model, covariates.join(extra, rsuffix=" (gene)"), "With the signature")
+    combined = replace(combined, table=arm.stratified(combined.table))
     return AddedValue(alone, combined, combined.minus(alone))
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2_contingency
+from scipy.special import betaincc
 
 from oncorepro.audit.controls import drawable
 from oncorepro.audit.effort import EFFORTS, Effort
@@ -22,7 +22,7 @@ from oncorepro.data.read import read_any, read_files
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
 from oncorepro.folds import patient_codes
-from oncorepro.methods.kaplan_meier import survival_test
+from oncorepro.methods.tuned_ridge import encode, residuals
 from oncorepro.outcomes import Classes, Outcome, TimeToEvent, outcomes_of
 
 COVARIATES = ("stage", "age")
@@ -87,11 +87,15 @@ class Arm:
             return None
         batch = self.cohort.samples.loc[self.y.index, "batch"]
         codes = pd.Series(pd.factorize(batch, use_na_sentinel=False)[0], self.y.index)
-        if isinstance(self.outcome, TimeToEvent):
-            p = survival_test(self.y, codes)
-        else:
-            p = chi2_contingency(pd.crosstab(codes, self.y), correction=False).pvalue
-        return codes if p < 0.1 else None
+        between = codes.max()
+        within = len(codes) - 1 - between
+        if not (between and within):
+            return None
+        # An analysis of variance. A log-rank test would err where the batches are small.
+        left = pd.DataFrame(residuals(encode(self.y)), self.y.index)
+        explained = (left.groupby(codes).transform("mean") ** 2).sum() / (left**2).sum()
+        p = betaincc(between / 2, within / 2, explained.clip(upper=1))
+        return codes if p.min() * len(p) < 0.1 else None
 
     @cached_property
     def confounded(self) -> bool:
