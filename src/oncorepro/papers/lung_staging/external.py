@@ -75,14 +75,14 @@ def show_early_late(run: Run, model: Any, own: HeldOut) -> None:
         forest = clone(model[-1]).fit(transfer.known[genes], transfer.training_y)
         result = transfer.score(forest, genes, **run.cv)
         panels = (len(genes), run.effort.panels, run.cv["seed"])
-        control = transfer.random_genes(result, model[-1], *panels)
+        control = transfer.random_genes(result, model[-1], *panels, most=2 * run.effort.panels)
         run.metric(f"early_late_auc on {cohort.name}", {**result.summary(), "random": control})
         name = f"{cohort.name}, {result.mode}"
         rows.append({"name": name, "series": "chosen genes", **result.estimate._asdict()})
         rows.append({"name": name, "series": "random genes", **control.estimate._asdict()})
         sentences.append(
             f"On {cohort.name} it has {result}; random genes have {control.median:.2f} "
-            f"(p = {control.p:.2g})."
+            f"(p = {control.p:.2g}{'' if control.settled else ', which is borderline'})."
         )
     table = pd.DataFrame(rows).set_index("name")
     ladder(table, "AUC", {"chance": 0.5}, colors={"random genes": GREY})
