@@ -34,6 +34,9 @@ parts:
       - file: book/signature-census
         sections:
           - file: notebooks/signature-census/audit.ipynb
+      - file: book/signature-builder
+        sections:
+          - file: notebooks/signature-builder/audit.ipynb
   - caption: Guide
     chapters:
       - file: book/guide/rerun

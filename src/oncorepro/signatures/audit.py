@@ -1,6 +1,6 @@
 """Audit any signature, or a hundred, against any outcome."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -27,6 +27,7 @@ from oncorepro.signatures.signature import Signature, read_signatures
 from oncorepro.signatures.study import COVARIATES, Study, is_multiclass
 
 MOST_SIGNATURES = 10_000
+Scorer = Callable[..., tuple[list[Check], dict[str, str]]]
 
 
 def audit_signatures(
@@ -109,6 +110,19 @@ def audit_signatures(
         seed=seed,
         knowledge=knowledge,
     )
+    return audit_study(given, study, years=list(times), proliferation=proliferation, jobs=jobs)
+
+
+def audit_study(
+    given: list[Signature],
+    study: Study,
+    *,
+    years: Sequence[float] = (1, 3, 5),
+    proliferation: Sequence[str] = (),
+    jobs: int = -1,
+    scorer: Scorer = check_signature,
+) -> Result:
+    """`audit_signatures` on cohorts that are ready. `scorer` scores a signature in the arms."""
     given = _as_measured(given, study)
     growth = read_gene_list(proliferation) or list(rivals.PROLIFERATION)
     genes = dict.fromkeys(gene for signature in given for gene in signature.genes)
@@ -117,9 +131,9 @@ def audit_signatures(
     with parallel_config(backend="sequential"):
         findings = []
         for each in study.outcomes:
-            findings += _findings(given, study, each, growth, jobs)
+            findings += _findings(given, study, each, growth, jobs, scorer)
         _note_gaps(study, findings, len(given))
-        return contents(study, findings, len(given), list(times))
+        return contents(study, findings, len(given), years)
 
 
 def _as_asked(given: list[Signature], score: str, cutoff: float | None) -> list[Signature]:
@@ -151,7 +165,12 @@ def _as_measured(given: list[Signature], study: Study) -> list[Signature]:
 
 
 def _findings(
-    given: list[Signature], study: Study, outcome: Outcome, growth: list[str], jobs: int
+    given: list[Signature],
+    study: Study,
+    outcome: Outcome,
+    growth: list[str],
+    jobs: int,
+    scorer: Scorer,
 ) -> list[Finding]:
     """Score every signature for one outcome, set it beside its rivals, and judge them together."""
     if is_multiclass(outcome) and any(signature.score != "refit" for signature in given):
@@ -167,7 +186,7 @@ def _findings(
     known = {"clinical": rivals.clinical(arms), "proliferation": rivals.proliferation(arms, growth)}
 
     def examine(signature: Signature) -> Finding:
-        checks, reasons = check_signature(signature, arms, transfers)
+        checks, reasons = scorer(signature, arms, transfers)
         for check in checks:
             rivals.compare(check, known, detailed=single)
         return Finding(signature, outcome, checks, reasons)

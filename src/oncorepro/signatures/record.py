@@ -12,8 +12,8 @@ from oncorepro.signatures.study import outcome_key
 from oncorepro.signatures.verdict import RIVALS
 
 
-def record(run: Any, result: Result, conclusion: str = "") -> None:
-    """Keep all that the page has not shown. The conclusion is the audit's own, by default."""
+def keep(run: Any, result: Result) -> None:
+    """Keep the tables that the page has not shown, the models and the advice."""
     for name, table in result.tables.items():
         if f"tables/{name}.csv" not in run.files:
             run.table(name, table)
@@ -21,6 +21,11 @@ def record(run: Any, result: Result, conclusion: str = "") -> None:
         write(run.path(f"models/{name}.json"))
     for step in result.advice:
         run.advise(step)
+
+
+def record(run: Any, result: Result, conclusion: str = "") -> None:
+    """Keep all that the page has not shown. The conclusion is the audit's own, by default."""
+    keep(run, result)
     run.conclude(conclusion or result.brief)
     outcomes: dict[str, list[Finding]] = {}
     for finding in result.findings:

@@ -1,8 +1,9 @@
 """The honest score: the whole search is run again in each outer fold."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from oncorepro.audit.resampling import stack_folds
 from oncorepro.folds import over_folds, repeated_folds
 from oncorepro.signatures.build.library import Failure
 from oncorepro.signatures.build.search import SignatureSearch
+from oncorepro.signatures.findings import BORDERLINE, NO, YES
 
 NAMES = {
     "best": "Best pipeline, nested",
@@ -43,6 +45,23 @@ class Nested:
     def nonlinear_gain(self) -> Estimate:
         """How much better the best non-linear model does than the formula."""
         return self.nonlinear.minus(self.formula)
+
+    def within(self, stratified: Callable[[pd.DataFrame], pd.DataFrame]) -> Self:
+        """The same predictions, compared only within the `fold` that `stratified` gives them."""
+        changed: dict[str, Any] = {}
+        for name in ("best", "formula", "nonlinear"):
+            held_out = getattr(self, name)
+            changed[name] = replace(held_out, table=stratified(held_out.table))
+        return replace(self, **changed)
+
+
+def standing(held_out: HeldOut) -> str:
+    """Whether the interval lies above chance. It is borderline if other folds could turn that."""
+    lead = held_out.estimate.low - held_out.chance
+    margin = 2 * pd.Series(held_out.values).sem()
+    if lead > margin:
+        return YES
+    return BORDERLINE if lead > -margin else NO
 
 
 class _Searched(NamedTuple):

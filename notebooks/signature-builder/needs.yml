@@ -1,0 +1,2 @@
+discovery:
+  most: 1
