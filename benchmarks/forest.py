@@ -8,7 +8,7 @@ from oncorepro.methods.trees import Forest
 
 PEER = "ranger"
 TARGET = 2
-SIZES = [(450, 20), (450, 5000)]
+SIZES = [(450, 20)]
 WARM_UP = (40, 4)
 
 

@@ -1,5 +1,6 @@
 """What both notebooks start from: the staged samples, and the paper's own lists if given."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ import pandas as pd
 
 from oncorepro.cohort import STAGES, Cohort
 from oncorepro.data.genes import read_gene_list, spellings
+from oncorepro.data.tables import read_lines
 from oncorepro.errors import InputError, some
 from oncorepro.methods.edges import KINDS, LEVELS, NORMAL
 from oncorepro.outcomes import Classes
@@ -28,13 +30,22 @@ def stage_labels(cohort: Cohort) -> pd.Series:
     return labels
 
 
+def _entries(panel: Sequence[str]) -> list[str]:
+    """A file with features is read line by line: to a gene list, `residual:` would title a set."""
+    items = []
+    for item in panel:
+        lines = read_lines(Path(item)) if os.path.isfile(item) and os.sep in item else []
+        items += lines if any(PAIR.search(line) for line in lines) else [item]
+    return read_gene_list([item for item in items if not item.startswith("#")])
+
+
 def read_panel(
     panel: Sequence[str], measured: pd.Index, knowledge: Path | None = None
 ) -> tuple[list[str], pd.MultiIndex]:
     """The candidates (bare names) and the features (`gene:A`, `residual:A/B`) of `panel`."""
     genes = []
     features = []
-    for entry in read_gene_list(panel):
+    for entry in _entries(panel):
         if match := PAIR.fullmatch(entry) or NODE.fullmatch(entry):
             features.append(match.groups())
         elif re.search("[:/]", entry):
