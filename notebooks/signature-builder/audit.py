@@ -68,7 +68,7 @@ problem = Problem.of(
     knowledge=run.knowledge.folder,
 )
 built = Built(problem)
-run.say(wording.of_problem(problem))
+run.say(f"{wording.of_problem(problem)} {built.new_notes()}")
 
 # %% [markdown]
 # ## The search
@@ -158,8 +158,10 @@ built.show(run, "pipelines")
 for formula in chosen:
     audit = audit_formula(formula, problem.study)
     run.say(built.add_audit(formula, audit))
+if notes := built.new_notes():
+    run.say(notes, "skipped")
 
-built.show(run, "ladder", "rivals", "survival", "roc", "hazards", "added-value")
+built.show(run, "ladder", "rivals", "survival", "roc", "multivariable", "calibration")
 
 # %% [markdown]
 # ## The scores side by side

@@ -17,7 +17,8 @@ def record(run: Any, built: Built) -> None:
     keep(run, built)
     run.conclude(built.brief)
     run.results["findings"] += built.verdicts[1:]
-    run.genes("signature", [] if built.beats_chance == NO else built.search.weights_.index)
+    genes = built.tables["signature"]["gene"].unique()
+    run.genes("signature", [] if built.beats_chance == NO else genes)
 
     run.metric("beats_chance", built.beats_chance)
     run.metric("pipelines", built.search.candidates_["pipeline"].nunique())

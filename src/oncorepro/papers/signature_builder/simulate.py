@@ -13,7 +13,7 @@ def _cohort(name: str, tumors: int, rng: np.random.Generator, platform: float = 
     samples = world.sample_table(name, tumors=tumors)
     values = world.background(samples, rng)
     stage = rng.integers(4, size=tumors)
-    clinical = world.survival(values[CARRIERS] @ EFFECTS + 0.3 * stage, rng)
+    clinical = world.survival(values[CARRIERS] @ EFFECTS + 0.5 * stage, rng)
     clinical = clinical.assign(stage=np.take(STAGES, stage), age=rng.integers(40, 90, tumors))
     values = world.batch_effect(values, rng, platform)
     if platform:

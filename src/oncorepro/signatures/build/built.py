@@ -53,11 +53,13 @@ class Built(Result):
         super().__init__(notes=problem.study.notes)
         self.problem = problem
         self.outcome = problem.arm.outcome
+        self._told = 0
+        self._failed = ""
         self._validated: list[pd.DataFrame] = []
         caption = (
             f"One search, scored in several ways: the {self.outcome.metric} for "
-            f"{self.outcome.question}. The customary score (red) flatters. The nested and the "
-            "validation scores (blue) do not, and have 95% intervals. Shuffles and random genes "
+            f"{self.outcome.question}. The customary score (red) is no test. The nested and the "
+            "validation scores (blue) are, and have 95% intervals. Shuffles and random genes "
             "show their median and middle 95%."
         )
         self.figures["scores"] = Picture(self._draw_scores, caption)
@@ -88,7 +90,7 @@ class Built(Result):
         counted = failures.value_counts().rename("fits").reset_index()
         self.add_table("failures", counted, "The pipelines that failed, and in how many fits.")
         if len(counted):
-            self.notes.append(wording.of_failures(counted))
+            self._failed = wording.of_failures(counted)
         self.add_table("choices", nested.choices.rename_axis(["outer fold", "rule"]).iloc[:, 1:])
         return f"{wording.of_nested(self.nested)} {wording.of_failures(counted)}"
 
@@ -131,7 +133,7 @@ class Built(Result):
         """The signature audit of one formula on the validation cohorts, if there is one."""
         if audit is None:
             return f"No validation cohort tests {formula.outcome.question}."
-        self._validated.append(audit.performance)
+        self._validated.append(audit.performance.drop(columns="score"))
         for name, table in audit.tables.items():
             if name not in ("performance", "remark"):
                 self.add_table(self._named(formula, name), table, audit.captions[name])
@@ -141,9 +143,17 @@ class Built(Result):
         self.findings += audit.findings
         if self.beats_chance != NO or audit.findings[0].works == YES:
             self.advice += audit.advice
-        text = wording.of_validation(audit.findings[0])
-        self.verdicts.append(text)
-        return text
+        sentences = wording.of_validation(audit.findings[0])
+        if len(self.formulas) == 1:
+            self.brief += f" {sentences[0]}"
+        self.verdicts.append(" ".join(sentences))
+        return self.verdicts[-1]
+
+    def new_notes(self) -> str:
+        """What was left out or changed since this was last asked."""
+        fresh = self.notes[self._told :]
+        self._told = len(self.notes)
+        return " ".join(fresh)
 
     def conclude(self) -> str:
         """Finish the verdict and the table `performance`. Says what the formula had to beat."""
@@ -151,8 +161,10 @@ class Built(Result):
             self.problem.arm, self.problem.y, self.nested.formula.rounds, self.nested.formula
         )
         beside = wording.of_rivals(self.problem, own, self.random, self.clinic)
-        self.verdicts.append(f"{wording.of_nested(self.nested)} {beside}".strip())
+        details = [wording.of_nested(self.nested), beside, self._failed]
+        self.verdicts.append(" ".join(filter(None, details)))
         self.verdicts.append(wording.of_customary(self.customary, self.nested.best))
+        self.brief += f" {wording.of_customary_briefly(self.customary)}"
         if self.problem.arm.confounded:
             self.advice.insert(
                 0, "Build on a cohort in which each batch holds every kind of patient."
@@ -172,7 +184,7 @@ class Built(Result):
         caption = f"The {self.outcome.metric} on patients who had no part in the model."
         self.add_table("honest", summary, caption)
         self.captions = {"honest": caption} | self.captions  # Jupyter shows the first.
-        return beside
+        return beside or "There are no covariates, and too few candidates to draw random genes."
 
     def _named(self, formula: Formula, name: str) -> str:
         """With a formula for each class, what belongs to one has its number and class in front."""

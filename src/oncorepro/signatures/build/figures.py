@@ -31,7 +31,7 @@ def pipelines_by_cohort(table: pd.DataFrame, metric: str) -> Axes:
 
 def gene_frequency(frequency: pd.Series, final: Collection[str]) -> Axes:
     """The share of outer folds that chose each of the commonest genes, and each `final` one."""
-    genes = frequency.index[:SHOWN].union(list(final)[:SHOWN], sort=False)
+    genes = frequency.index[:15].union(list(final)[:SHOWN], sort=False)
     shares = frequency.reindex(genes, fill_value=0)
     colors = {"In the final formula": BLUE, "Not in it": GREY}
     inside, outside = colors

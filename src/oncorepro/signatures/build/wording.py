@@ -70,15 +70,18 @@ def opening(problem: Problem, nested: Nested, formulas: Sequence[Formula]) -> st
 def of_nested(nested: Nested) -> str:
     """The three rules of choice, and what trees would gain."""
     winners = nested.choices.xs("best", level=1)["pipeline"]
+    steadiness = f"The {len(winners)} outer folds had {winners.nunique()} different winners."
+    if winners.nunique() == 1:
+        steadiness = f"Every outer fold chose {winners.iloc[0]}."
     gain = nested.nonlinear_gain
     reading = "which is no clear gain"
     if gain.low > 0 and standing(nested.nonlinear) == YES:
         reading = "so a linear formula leaves some of the signal unused"
     return (
         f"Taking the best pipeline, whatever its form, has a nested {nested.best.outcome.metric} "
-        f"of {nested.best}; pipelines that won one of the {len(winners)} outer folds number "
-        f"{winners.nunique()}. Against the formula's {nested.formula.value:.2f}, the best "
-        f"non-linear model gains {gain}, {reading}."
+        f"of {nested.best}. {steadiness} The short formula has "
+        f"{nested.formula.value:.2f}, and the best non-linear model differs from that by {gain}, "
+        f"{reading}."
     )
 
 
@@ -109,8 +112,8 @@ def of_formulas(formulas: Sequence[Formula], search: SignatureSearch, frequency:
         unit = "log2 value" if formulas[0].training.scale == "log2" else "log2(value + 1)"
     return (
         f"The rule picks {chosen['pipeline']}: {'; '.join(map(str, formulas))}. Each gene enters "
-        f"as its {unit}. Of its genes, {steady} in {len(genes)} were also chosen in at least "
-        "half of the outer folds."
+        f"as its {unit}. Genes that at least half of the outer folds chose too: {steady} of "
+        f"{len(genes)}."
     )
 
 
@@ -126,8 +129,16 @@ def of_customary(customary: Customary, best: HeldOut) -> str:
     )
 
 
-def of_validation(finding: Finding) -> str:
-    """The audit's verdict, which is on the validation cohorts alone."""
+def of_customary_briefly(customary: Customary) -> str:
+    how = "the customary way" if customary.table.shape[1] > 2 else "on its own training patients"
+    return (
+        f"Scored {how}, the same search would report {customary.value:.2f}, and "
+        f"{customary.shuffled.median:.2f} on shuffled outcomes."
+    )
+
+
+def of_validation(finding: Finding) -> list[str]:
+    """The audit's verdict, which is on the validation cohorts alone. The first can stand alone."""
     cohorts = words([check.arm.name for check in finding.checks])
     answers = {
         YES: "does better than chance",
@@ -141,7 +152,7 @@ def of_validation(finding: Finding) -> str:
     first = (
         f"In {cohorts}, which had no part in building it, the {finding.signature.name} {answer}."
     )
-    return " ".join([first, *filter(None, details)])
+    return [first, *filter(None, details)]
 
 
 def of_failures(failures: pd.DataFrame) -> str:
