@@ -42,6 +42,7 @@ parts:
       - file: book/guide/rerun
       - file: book/guide/own-cohort
       - file: book/guide/signatures
+      - file: book/guide/building
       - file: book/guide/worked-example
       - file: book/guide/parameters
       - file: book/guide/results

@@ -225,7 +225,8 @@ class Built(Result):
         genes["best pipeline"] = self.search.choices_.at["best", "genes"]
         rows = []
         for name, held_out in zip(genes, (self.nested.formula, self.nested.best), strict=True):
-            row = {"signature": name, "outcome": self.outcome.name, "cohort": arm.name}
+            row: dict[str, Any] = {"signature": name, "outcome": self.outcome.name}
+            row["cohort"] = arm.name
             row |= {"metric": self.outcome.metric, "mode": "nested", "genes": genes[name]}
             row |= {**held_out.estimate._asdict(), "evidence": arm.evidence, "samples": len(arm.y)}
             rows.append(row)

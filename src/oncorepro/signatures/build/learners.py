@@ -47,8 +47,9 @@ def _boosting(x: np.ndarray, loss: Loss, steps: np.ndarray, seed: int) -> np.nda
 
 
 def _boosted_trees(x: np.ndarray, loss: Loss, trees: np.ndarray, seed: int) -> Scorer:
-    options = {"max_depth": 2, "eta": 0.15, "subsample": 0.5, "max_bin": 16, "seed": seed}
-    options |= {"nthread": 1, "objective": "survival:cox" if loss.survival else "binary:logistic"}
+    objective = "survival:cox" if loss.survival else "binary:logistic"
+    options = {"objective": objective, "max_depth": 2, "eta": 0.15, "subsample": 0.5}
+    options |= {"max_bin": 16, "seed": seed, "nthread": 1}
     labels = loss.event
     if loss.survival:  # xgboost takes a censored time as a negative one, so none may be zero.
         rank = np.unique(loss.time, return_inverse=True)[1] + 1
