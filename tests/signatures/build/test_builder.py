@@ -181,7 +181,7 @@ def test_workers_change_no_number(dask, monkeypatch):
     # Workers import the library afresh, and so search all of it.
     monkeypatch.setattr(library, "SELECTORS", SELECTORS)
     monkeypatch.setattr(library, "LEARNERS", LEARNERS)
-    small = {"discovery": cohort("small", 0, n=60, genes=6), "max_genes": 1, "effort": "quick"}
+    small = {"discovery": cohort("small", 0, n=60, genes=8), "max_genes": 1, "effort": "quick"}
     if dask:
         from distributed import LocalCluster
 
