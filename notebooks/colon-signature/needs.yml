@@ -9,3 +9,5 @@ training:
 validation:
   any:
     - group: {tumor: 2, normal: 2}
+    - stage: 20
+    - os_event: {1: 10}

@@ -1,10 +1,21 @@
 """The steps that both notebooks of the colon chapter take."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from oncorepro.audit.resampling import stack_folds
 from oncorepro.cohort import Cohort, Scale
+from oncorepro.folds import Fold, over_folds
+from oncorepro.methods.elastic_net import elastic_net
+from oncorepro.methods.losses import sorted_loss
 from oncorepro.methods.normalise import SizeFactorLog2, ZeroFilter
+from oncorepro.outcomes import Classes, TimeToEvent
+
+TUMOUR = Classes("group", ("normal", "tumor"))
+SURVIVAL = TimeToEvent()
 
 
 def preparation(scale: Scale, zero_fraction: float) -> Pipeline:
@@ -41,6 +52,21 @@ def has_stages(cohort: Cohort) -> bool:
     return bool(stages.count() >= 20 and stages.nunique() > 1)
 
 
-def has_deaths(cohort: Cohort) -> bool:
-    """Whether at least 10 patients died during a known follow-up."""
-    return cohort.has("os_event") and bool(cohort.with_survival().samples["os_event"].sum() >= 10)
+def deaths(cohort: Cohort) -> pd.DataFrame:
+    """Overall survival, or no rows if under 10 patients died."""
+    y = SURVIVAL.y(cohort)
+    return y if y["event"].sum() >= 10 else y[:0]
+
+
+def panel_auc(X: pd.DataFrame, y: pd.Series, folds: Sequence[Fold]) -> float:
+    """The held-out AUC of `logistic()`, by a compiled solver for the thousands of random panels."""
+    table = stack_folds(y, folds, over_folds(_ridge_scores, X.to_numpy(), y.to_numpy(), folds))
+    return TUMOUR.value(table["y"], table)
+
+
+def _ridge_scores(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> dict[str, np.ndarray]:
+    loss, order = sorted_loss(y)
+    spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+    scaled = (x[order] - x.mean(axis=0)) / spread
+    weights = elastic_net(scaled, loss, np.array([1 / len(x)]), l1_ratio=0)[0]
+    return {"score": new @ (weights / spread)}

@@ -34,7 +34,7 @@ def _clinical(values: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
 
 
 def cohorts(seed: int = 0) -> dict[str, list[Cohort]]:
-    """A discovery cohort, a second one of counts, and one from another platform."""
+    """A discovery cohort, a second of counts, one of arrays, and one of tumours alone."""
     rng = np.random.default_rng(seed)
     samples = world.sample_table("colon", paired=30, tumors=150, normals=40)
     values, tumor = _draw(samples, rng), samples["group"] == "tumor"
@@ -49,4 +49,7 @@ def cohorts(seed: int = 0) -> dict[str, list[Cohort]]:
         world.simulated("sim-rectum", world.as_counts(_draw(counted, rng), rng), counted, "counts"),
         world.simulated("sim-array", world.batch_effect(_draw(arrayed, rng), rng), arrayed),
     ]
+    followed = world.sample_table("followed", tumors=100)
+    values = world.batch_effect(_draw(followed, rng), rng)
+    others.append(world.simulated("sim-followed", values, followed.join(_clinical(values, rng))))
     return {"discovery": [first], "validation": others}

@@ -1,0 +1,259 @@
+"""What this run saw of each claim, beside what the same check gives on shuffled data."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from oncorepro.audit.controls import Control, shuffles
+from oncorepro.folds import patient_folds
+from oncorepro.methods.cox import CoxModel
+from oncorepro.methods.cox_screen import cox_screen
+from oncorepro.methods.limma import limma
+from oncorepro.methods.pc import PCStable
+from oncorepro.papers.colon_signature import markers, protocol
+from oncorepro.papers.colon_signature.networks import LABEL, among_genes
+from oncorepro.papers.colon_signature.study import Study
+from oncorepro.parallel import pmap
+from oncorepro.report.claims import WHOLE
+from oncorepro.run.notebook import Run
+
+Seen = dict[str, Any]
+ALL_GENES = "The paper's 38 genes, given as `panel`"
+NEED_ALL = {"clusters", "pca", "plsda", "network-connected", "network-directions"}
+OF_THE_LIST = NEED_ALL | {"differential", "demographics", "no-gene-alone", "sources"}
+OF_THE_LIST |= {"auc-range", "sensitivity-range", "specificity-range", "share-up", "stage-count"}
+AUDITED = {"screened", "named-pass-screen", "signature-size", "signature-genes", "sources"}
+
+
+def is_whole(run: Run, study: Study) -> bool:
+    """Whether the panel can be the paper's whole list: as long, and with the genes it names."""
+    named = run.published("signature-genes")
+    shared = set(study.located(named)) & set(study.panel)
+    length = len(study.panel) / run.published("signature-size")
+    return WHOLE <= length <= 1 and len(shared) >= WHOLE * len(named)
+
+
+def stage_genes(run: Run, study: Study) -> list[str]:
+    """The genes that the paper names as rising with stage, if most of them are followed."""
+    named = study.located(run.published("stage-genes"))
+    return named if 2 * len(named) > len(run.published("stage-genes")) else []
+
+
+def judge(run: Run, study: Study, seen: Seen, noise: Sequence[Seen] = (), **notes: str) -> None:
+    """Judge each claim in `seen`. `notes` go by the claim's id, with underscores."""
+    whole = is_whole(run, study)
+    genes = study.lists[study.judged]
+    is_given = not set(study.panel) <= set(study.located(run.published("signature-genes")))
+    part = f"Checked on the {len(genes)} genes of the {study.judged}, in place of the paper's 38."
+    for name, value in seen.items():
+        note = notes.get(name.replace("-", "_"), "")
+        if name in NEED_ALL and not whole and not value:
+            reason = f"{part} They can fail where the whole list succeeds. {note}"
+            run.untestable(name, reason, value, ALL_GENES)
+            continue
+        departure = part if name in OF_THE_LIST and not whole else ""
+        shuffled = [each.get(name) for each in noise]
+        supplied = name in OF_THE_LIST and is_given
+        run.claim(name, value, None, departure, note, shuffled=shuffled, supplied=supplied)
+
+
+def on_shuffles(run: Run, observe: Callable[[Any], Seen], y: Any, cheap: bool = True) -> list[Seen]:
+    """`observe` of shuffles of `y`. A cheap check gets more, so that its rate is steady."""
+    n = run.effort.panels // 2 if cheap and not run.simulated else run.effort.shuffles()
+    return pmap(observe, shuffles(y, n, run.cv["seed"]), "shuffles", total=n)
+
+
+def on_samples(run: Run, study: Study) -> None:
+    """The counts of samples and genes."""
+    gtex = int((protocol.normal_sources(study.cohort) == "GTEx").sum())
+    if study.cohort.accession in ("TOIL-COLON", "TCGA-COAD"):
+        counts = {"tumours": len(study.tumors), "normals": int((study.y == 0).sum()) - gtex}
+        run.claim("tumours", counts, note="We count the tumours of the clinical steps.")
+        run.claim("gtex-normals", gtex or None, note="" if gtex else "There are no GTEx samples.")
+    if study.cohort.expression.shape[1] >= run.published("genes-kept"):
+        run.claim("genes-kept", study.X.shape[1], note="Zeros depend on how reads are counted.")
+
+
+def on_selection(run: Run, study: Study, fits: Sequence[Any], noise: Sequence[Any]) -> None:
+    """The screen and PPFS. Each fit is a pair: the screened genes, and the blanket."""
+    named = study.located(run.published("signature-genes"))
+
+    def observe(screened: list[str], blanket: list[str]) -> Seen:
+        seen: Seen = {"screened": len(screened), "signature-size": len(blanket)}
+        if 2 * len(named) > len(run.published("signature-genes")):
+            seen["named-pass-screen"] = [study.printed[g] for g in named if g in screened]
+            seen["signature-genes"] = [study.printed[g] for g in named if g in blanket]
+        return seen
+
+    splits = pd.DataFrame([observe(*fit) for fit in fits])
+    shuffled = pd.DataFrame([observe(*fit) for fit in noise])
+    run.claim("screened", splits["screened"][0])
+    for name in splits.columns.drop("screened"):
+        run.claim(name, splits=splits[name], shuffled=shuffled[name])
+
+
+def on_markers(run: Run, study: Study) -> None:
+    """The list as a test for tumour: gene by gene, and together."""
+    X = study.X
+    genes = study.lists[study.judged]
+    named = stage_genes(run, study)
+    stated = dict.fromkeys(named, "up") | dict.fromkeys(study.located(["FAM135B"]), "down")
+    whole = is_whole(run, study)
+    followed = X[study.genes]
+
+    def observe(groups: pd.DataFrame) -> Seen:
+        table = markers.marker_table(followed, groups["y"])
+        apart = markers.separation(followed[genes], groups["y"], groups["kind"])
+        seen = {"pca": apart["PCA"], "plsda": apart["PLS-DA"], "clusters": apart["clusters"] >= 0.9}
+        seen["differential"] = (limma(X, groups["y"]).loc[genes, "fdr"] < 0.05).all()
+        for measure in ("auc", "sensitivity", "specificity"):
+            seen[f"{measure}-range"] = table.loc[genes, measure].agg(["min", "max"]).tolist()
+        if named:
+            seen["directions"] = table.loc[list(stated), "direction"].to_dict() == stated
+        if whole:
+            seen["share-up"] = (table.loc[genes, "direction"] == "up").mean()
+        return seen
+
+    groups = pd.DataFrame({"y": study.y, "kind": study.kinds})
+    each = markers.marker_table(X[genes], study.y)["auc"]
+    floor = run.published("auc-range")[0]
+    note = f"{(each >= floor).sum()} of them reach {floor}, and the lowest is {each.idxmin()}."
+    noise = on_shuffles(run, observe, groups, cheap=False)
+    judge(run, study, observe(groups), noise, auc_range=note, clusters="We ask for 0.9.")
+
+
+def on_sources(run: Run, study: Study, sources: pd.Series) -> None:
+    """Whether each list tells the normals of the largest source from the other normals."""
+    largest = sources.mode()[0]
+    origin = (sources == largest).astype(int)
+
+    def told(genes: list[str], y: pd.Series) -> float:
+        folds = patient_folds(y, study.cohort.patients, 5, run.cv["seed"])
+        return protocol.panel_auc(study.X[genes].loc[y.index], y, folds)
+
+    def observe(y: pd.Series) -> Seen:
+        return {"sources": told(study.lists[study.judged], y) >= 0.9}
+
+    aucs = pd.Series({name: told(genes, origin) for name, genes in study.lists.items()}, name="auc")
+    run.metric("source_auc", aucs)
+    run.table("sources", aucs, f"The held-out AUC for the normals of {largest} against the rest.")
+    noise = on_shuffles(run, observe, origin)
+    judge(run, study, observe(origin), noise, sources="We ask for an AUC of 0.9.")
+
+
+def on_network(run: Run, study: Study, graph: nx.DiGraph, alpha: float) -> None:
+    """Whether the network is connected, and links genes that move the same way."""
+    rng = np.random.default_rng(run.cv["seed"])
+    table = study.X[study.lists[study.judged]].assign(**{LABEL: study.y})
+    noise = []
+    for _ in range(run.effort.shuffles()):
+        apart = PCStable(alpha).fit(rng.permuted(table.to_numpy(), axis=0)).skeleton_
+        noise.append({"network-connected": nx.is_connected(nx.from_pandas_adjacency(apart))})
+    judge(run, study, {"network-connected": nx.is_weakly_connected(graph)}, noise)
+
+    genes = among_genes(graph)
+    kinds = np.array([kind for _, kind in genes.nodes(data="kind")])
+    if genes.number_of_edges() and len(set(kinds)) > 1:
+        a, b = np.nonzero(nx.to_numpy_array(genes, weight=None))
+        dealt = rng.permuted(np.tile(kinds, (10 * run.effort.bootstraps, 1)), axis=1)
+        same = Control((dealt[:, a] == dealt[:, b]).mean(axis=1), (kinds[a] == kinds[b]).mean())
+        note = (
+            f"{same.observed:.0%} of edges join genes that move the same way, and "
+            f"{same.median:.0%} with the directions shuffled (p = {same.p:.2g}; we ask for 0.05)."
+        )
+        judge(run, study, {"network-directions": same.p < 0.05}, network_directions=note)
+
+
+def on_circled(run: Run, genes: list[str], string: nx.Graph | None, terms: pd.DataFrame) -> None:
+    """The seven genes that the paper circles. `terms` are their enriched processes, if known."""
+    if string is not None:
+        largest = max(map(len, nx.connected_components(string.subgraph(genes))), default=0)
+        note = f"The largest connected group has {largest} of the {len(genes)}."
+        run.claim("seven-genes", largest == len(genes), note=note, supplied=True)
+    if len(terms.columns):
+        names = " ".join(terms.index[terms["fdr"] < 0.05])
+        run.claim("cell-cycle", "CELL_CYCLE" in names and "DIVISION" in names, supplied=True)
+
+
+def on_patients(run: Run, study: Study, groups: pd.DataFrame, hazards: pd.DataFrame) -> None:
+    """The clinical variables: whether the genes tell their `groups` apart, and stage's hazard."""
+    X = study.X[study.lists[study.judged]]
+    settings = (run.effort.folds(), run.cv["seed"])
+
+    def observe(groups: pd.DataFrame) -> Seen:
+        return {"demographics": markers.told_apart(X, groups, *settings).max() < 0.7}
+
+    if len(groups.columns):
+        noise = on_shuffles(run, observe, groups, cheap=False)
+        judge(run, study, observe(groups), noise, demographics="We count 0.7 as parting them.")
+    for model in ("alone", "together"):
+        if (model, "stage") in hazards.index:
+            row = hazards.loc[model, "stage"]
+            note = f"Hazard ratio {row.hr:.2f} a stage, in {row.patients:.0f} patients."
+            run.claim(f"stage-{model}", _test(row.p, row.hr > 1), note=note)
+
+
+def on_stage(run: Run, study: Study) -> None:
+    """Which genes rise with stage."""
+    X = study.X[study.genes]
+    named = stage_genes(run, study)
+    whole = is_whole(run, study)
+
+    def observe(samples: pd.DataFrame) -> Seen:
+        table = markers.stage_correlation(X, samples)
+        seen: Seen = {}
+        for gene in study.located(["TOP2A", "UBE2C", "TRIB3", "KRT80"]):
+            r, p, _ = table.loc[gene]
+            seen[f"stage-{study.printed[gene].lower()}"] = _test(p, r > 0)
+        if named:
+            seen["stage-genes"] = [study.printed[g] for g in markers.rising(table.loc[named])]
+        if whole:
+            seen["stage-count"] = len(markers.rising(table.loc[study.panel]))
+        return seen
+
+    stages = study.tumors.samples[["stage"]].dropna()
+    judge(run, study, observe(stages), on_shuffles(run, observe, stages))
+
+
+def on_survival(run: Run, study: Study, y: pd.DataFrame, trend_p: float) -> None:
+    """Cox models and curves. "Up" stands for a higher hazard."""
+    X = study.X.loc[y.index, study.genes]
+    three = study.located(run.published("trend-genes"))
+    is_joint = len(three) == 3 and set(study.joint) == set(three)
+
+    def observe(y: pd.DataFrame) -> Seen:
+        alone = cox_screen(X, y)["p"]
+        seen = {"no-gene-alone": alone[study.lists[study.judged]].min() > 0.05}
+        if is_joint:
+            seen["trend-genes"] = [study.printed[g] for g in three if alone[g] < trend_p]
+            joint = CoxModel().fit(X[three], y).summary()
+            for gene in study.located(["STMN4", "FAM135B"]):
+                row = joint.loc[gene]
+                seen[f"cox-{study.printed[gene].lower()}"] = _test(row["p"], row["hr"] > 1)
+            for gene, cut in markers.cut_points(X[three], y, 0).iterrows():
+                seen[f"km-{study.printed[gene].lower()}"] = _test(cut.naive_p, cut.high_is_worse)
+        return seen
+
+    seen = observe(y)
+    notes = {}
+    for name in filter(lambda name: name.startswith(("cox-", "km-")), seen):
+        if seen[name]["direction"] == run.published(name)["direction"]:
+            note = f"The direction is the paper's, with {y['event'].sum()} deaths to go on."
+            notes[name.replace("-", "_")] = note
+    judge(run, study, seen, on_shuffles(run, observe, y), **notes)
+
+
+def close(run: Run) -> None:
+    """Give a reason to each of this notebook's claims that no step reached."""
+    reached = {claim["id"] for claim in run.results["claims"]}
+    lacking = "This run lacks the samples, genes or clinical columns that it needs."
+    for claim in run.chapter.paper["claims"]:
+        if claim["id"] not in reached and (claim["id"] in AUDITED) == (run.notebook == "audit"):
+            run.untestable(claim["id"], claim.get("untestable", lacking))
+
+
+def _test(p: float, rises: bool) -> Seen:
+    return {"p": p, "direction": "up" if rises else "down"}
