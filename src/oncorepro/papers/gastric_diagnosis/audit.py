@@ -188,7 +188,7 @@ def conclude(
     table = pd.DataFrame(rows, columns=["section", "row", *Estimate._fields])
     ladder(table.set_index("row"), INTERVAL, marks)
     caption = f"How well {words(panel.genes)} tell tumour from normal tissue."
-    run.figure("verdict", caption + caveat(panel.cohorts), lead=True, on=panel.cohorts)
+    run.figure("verdict", caption, lead=True, on=panel.cohorts)
 
     tells = "tell" if svm.low > 0.5 else "do not clearly tell"
     if panel.study.offers_choice:

@@ -14,7 +14,6 @@ from oncorepro.papers.gastric_diagnosis.study import (
     PAPER_PANEL,
     Panel,
     Study,
-    caveat,
     is_papers,
     of_stomach,
 )
@@ -163,14 +162,13 @@ def _judge_all(
         if is_external and name != "external-holds" and not has_own:
             names = words([cohort.name for cohort in outside])
             reason = f"It describes {EXTERNAL}, which this run lacks. Ours is from {names}."
-            run.untestable(name, reason + caveat(on), observed)
+            run.untestable(name, reason, observed)
             continue
         run.claim(
             name,
             observed,
             on,
             departure=OUR_GRIDS if name.endswith("best") else "",
-            note=caveat(on).strip(),
             splits=[each[name] for each in splits],
             shuffled=[each[name] for each in noise if name in each],
         )

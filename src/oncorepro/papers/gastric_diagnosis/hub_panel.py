@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from tqdm import tqdm
 
 from oncorepro.cohort import Cohort
 from oncorepro.folds import patient_folds
@@ -26,9 +27,9 @@ def hub_sets(network: HubGenes, X: pd.DataFrame, labelings: pd.DataFrame) -> lis
     modules = network.modules_
     known = {hubs.module: hubs for hubs in network.hubs_}
     found = []
-    for _, y in labelings.items():
+    for k in tqdm(labelings.columns, desc="hubs", delay=5, leave=False):
         genes: set[str] = set()
-        for name, r in trait_modules(modules, y).items():
+        for name, r in trait_modules(modules, labelings[k]).items():
             if name not in known:
                 known[name] = module_hubs(X, modules, name, r, network.top, network.threshold)
             genes.update(known[name].genes)
