@@ -1,7 +1,10 @@
 from dataclasses import replace
 
 import pandas as pd
+import pytest
 
+from oncorepro.audit.held_out import cross_validate
+from oncorepro.audit.panel import logistic
 from oncorepro.papers.colon_signature import protocol as colon
 from oncorepro.papers.colon_signature.simulate import cohorts
 
@@ -37,3 +40,11 @@ def test_log_values_are_only_filtered():
     values = pd.DataFrame({"kept": [0, 0, 2.5], "zero": 0.0})
     prepare = colon.preparation("log2", 0.6667).fit(values)
     pd.testing.assert_frame_equal(prepare.transform(values), values[["kept"]])
+
+
+@pytest.mark.parametrize("genes", [slice(0, 1), slice(0, 38), slice(325, 332)])
+def test_the_quick_auc_is_that_of_the_logistic_model(genes):
+    X = COHORT.log2().iloc[:, genes].assign(flat=1.0)
+    expected = cross_validate(logistic(), COHORT, colon.TUMOUR, X, repeats=1)
+    found = colon.panel_auc(X, expected.y, expected.folds)
+    assert found == pytest.approx(expected.value, abs=1e-3)
