@@ -65,6 +65,7 @@ def run(outputs, tmp_path):
     nbformat.write(nbformat.v4.new_notebook(), folder / "reproduce.ipynb")
     results = read_results(OLD) | {"lead": page.lead, "next": ["Ask <u>someone."]}
     results["parameters"]["seed"] = 77
+    results["cohorts"][0]["title"] = "<u>{ref}`a` $b$"
     results["claims"][0]["evidence"] = "shown"
     write_results(results, folder / "results.json")
     return Stored(Chapter("lung-staging"), folder, "single run")
@@ -103,6 +104,7 @@ def test_the_report_is_one_file_with_nothing_of_the_senders(run):
     soup = BeautifulSoup(markup, "html.parser")
     assert str(run.folder) not in markup and "'default'" not in soup.get_text()
     assert not soup.find("u") and "Ask <u>someone." in soup.get_text()
+    assert "<u>{ref}`a` $b$" in soup.get_text()
     assert all(node["src"].startswith("data:") for node in soup.select("[src]"))
     assert "seed: 77" in soup.find("h2", string="Settings").find_next("ul").get_text()
     assert "interpret" in soup.get_text()
