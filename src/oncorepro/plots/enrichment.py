@@ -34,7 +34,7 @@ def plot_enrichment(
     key = {significant: BLUE, "not significant": "0.72"}
     length = -np.log10(best["p"].clip(lower=1e-300).to_numpy())
     kind = np.where(best["fdr"] < fdr, significant, "not significant")
-    rows = np.arange(len(best))
+    rows = list(range(len(best)))
     sns.barplot(x=length, y=rows, hue=kind, palette=key, saturation=1, orient="y", ax=ax)
     for row, end, overlap, size in zip(rows, length, best["overlap"], best["size"], strict=True):
         ax.text(end, row, f" {overlap} of {size}", va="center", fontsize=9)

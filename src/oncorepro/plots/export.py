@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from io import BytesIO
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from PIL import Image
@@ -12,7 +13,6 @@ DENSITY = 2  # Pixels of the PNG to each pixel of a page, as on a dense screen.
 DPI = 96 * DENSITY
 PALETTE = 128
 MOST_SHAPES = 2000  # More points than this become one bitmap inside the SVG.
-SVG = {"svg.fonttype": "none", "svg.hashsalt": "oncorepro"}
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ def export(figure: Figure) -> Picture:
     bitmap.save(png, format="png")
 
     for shapes in figure.findobj(Collection):
-        if max(len(shapes.get_offsets()), len(shapes.get_paths())) > MOST_SHAPES:
+        if max(np.shape(shapes.get_offsets())[0], len(shapes.get_paths())) > MOST_SHAPES:
             shapes.set_rasterized(True)
     svg = BytesIO()
-    with plt.rc_context(SVG):
+    with plt.rc_context({"svg.fonttype": "none", "svg.hashsalt": "oncorepro"}):
         figure.savefig(svg, format="svg", dpi=300, bbox_inches=box, metadata={"Date": None})
     return Picture(png.getvalue(), svg.getvalue(), bitmap.width // DENSITY)

@@ -25,7 +25,8 @@ def use_theme() -> None:
     plt.rc("axes", prop_cycle=plt.cycler(color=COLORS), titlesize=11, titlelocation="left")
     plt.rc("axes.spines", top=False, right=False)
     plt.rc("axes.formatter", use_mathtext=False)
-    plt.rc(("xtick", "ytick"), labelsize=9)
+    plt.rc("xtick", labelsize=9)
+    plt.rc("ytick", labelsize=9)
     plt.rc("legend", frameon=False, fontsize=9, title_fontsize=9)
     plt.rc("image", cmap=SEQUENTIAL)
 

@@ -1,5 +1,6 @@
 """A table as a reader sees it: words for headers, and one number format in each column."""
 
+import math
 import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -111,7 +112,7 @@ def _column(name: Hashable, values: list[Any]) -> Column:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and bool(np.isfinite(value))
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def _number_format(title: str, numbers: np.ndarray) -> Callable[[float], str]:

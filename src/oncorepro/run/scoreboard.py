@@ -43,9 +43,9 @@ def scoreboard_picture(runs: Iterable[Stored], narrow: bool = False) -> Picture:
     figure, ax = plt.subplots(figsize=(4.3, 6.6) if narrow else (7.2, 5))
     colors = {LABELS[key]: color for key, color in COLORS.items()}
     ladder(table, "Score (1 is faultless)", ax=ax, colors=colors)
-    if handles := ax.get_legend_handles_labels()[0]:
-        ax.get_legend().remove()
-        figure.legend(handles=handles, loc="outside upper right", ncols=2, columnspacing=0.6)
+    if legend := ax.get_legend():
+        legend.remove()
+        figure.legend(loc="outside upper right", ncols=2, columnspacing=0.6)
     ax.set_xlim(0, 1.02)
     ax.tick_params(axis="y", labelsize=9, length=0)
     picture = export(figure)
