@@ -126,7 +126,7 @@ def judge(
     own = is_own(claim, paper["cohorts"], used)
     departure = seen.departure if own else f"{_relation(claim, used, paper)} {seen.departure}"
     held = agrees(claim["tolerance"], claim["published"], observed)
-    if claim.get("own_samples") and not own and not held:
+    if claim.get("own_samples") and not (own or held or seen.supplied):
         reason = f"{departure.strip()} Other samples cannot contradict what the paper's own gave."
         unlock = claim.get("unlock") or "The paper's own cohorts, whole"
         return result("not testable", reason, unlock=unlock)
