@@ -91,7 +91,7 @@ select = make_pipeline(SignalToNoiseSelector(snr_genes), blanket).fit(X, y)
 study.signature = blanket.genes_
 on_all = cross_validate(logistic(), cohort, TUMOUR, X[study.signature], **cv)
 
-method = make_pipeline(protocol.preparation(cohort.scale, zero_fraction), select, logistic())
+method = make_pipeline(protocol.preparation(cohort, zero_fraction), select, logistic())
 inside = on_all.rerun(method, protocol.complete_values(cohort))
 
 # %% [markdown]
@@ -168,7 +168,7 @@ claims.on_selection(run, study, [(select[0].genes_, own) for own in by_seed], ch
 # %%
 pool = drawable(X)
 score = partial(panel_auc, y=y, folds=inside.folds[: cv["folds"]])
-fixed = on_all.rerun(logistic(), X[study.lists[study.judged]])
+fixed = on_all.rerun(logistic(), X[study.panel]) if study.panel else inside
 by_lot = {}
 for size in sorted({*panel_sizes, *map(len, study.lists.values())}):
     drawn = min(size, pool.shape[1])
@@ -253,9 +253,11 @@ if len(hazards):
 if cohort.scale == "counts" and study.joint:
     reads = study.tumors.expression[study.joint].median()
     run.metric("median_reads", reads)
-    text = f"The median tumour has {words([f'{n:,.0f} of {g}' for g, n in reads.items()])}"
-    caution = " With so few, a value is mostly counting noise, and depends on how reads are mapped."
-    run.finding(f"{text}, in reads.{caution if reads.min() < 10 else ''}")
+    counted = [f"{n:,.0f} for {gene}" for gene, n in reads.items()]
+    text = f"In {cohort.name}, the median tumour's count of reads is {words(counted)}."
+    if reads.min() < 10:
+        text += " A count so low is mostly noise, and depends on how the reads were mapped."
+    run.finding(text)
 
 # %% [markdown]
 # A gene is independently prognostic if it adds to what a doctor already knows. So we compare stage
@@ -302,7 +304,7 @@ if len(survival):
 # %% tags=["hide-input"]
 report.lead_figure(run, study, fixed, random, trials, hazards)
 report.headline(run, study, on_all, inside, noise, trials)
-sentences = [report.on_tumours(study, fixed, random, trials), report.on_stage(stage)]
+sentences = [report.on_tumours(run, study, fixed, random, trials), report.on_stage(stage)]
 run.conclude(" ".join(filter(None, [*sentences, report.on_survival(study, hazards)])))
 
 # %% tags=["hide-input"]

@@ -31,14 +31,14 @@ def test_only_normals_have_a_source():
 
 def test_a_prepared_sample_does_not_depend_on_its_fellows():
     counts = colon.complete_values(COHORT)
-    prepare = colon.preparation("counts", 2 / 3).fit(counts[:100])
+    prepare = colon.preparation(COHORT, 2 / 3).fit(counts[:100])
     alone, among = prepare.transform(counts[-1:]), prepare.transform(counts)[-1:]
     pd.testing.assert_frame_equal(alone, among)
 
 
 def test_log_values_are_only_filtered():
     values = pd.DataFrame({"kept": [0, 0, 2.5], "zero": 0.0})
-    prepare = colon.preparation("log2", 0.6667).fit(values)
+    prepare = colon.preparation(replace(COHORT, scale="log2"), 0.6667).fit(values)
     pd.testing.assert_frame_equal(prepare.transform(values), values[["kept"]])
 
 
@@ -48,3 +48,9 @@ def test_the_quick_auc_is_that_of_the_logistic_model(genes):
     expected = cross_validate(logistic(), COHORT, colon.TUMOUR, X, repeats=1)
     found = colon.panel_auc(X, expected.y, expected.folds)
     assert found == pytest.approx(expected.value, abs=1e-3)
+
+
+def test_counts_of_chosen_genes_keep_their_rise():
+    raised = COHORT.select(COHORT.truth["panel"][:13])
+    X = colon.preparation(raised, 1).fit_transform(colon.complete_values(raised))
+    assert (X.groupby(COHORT.labels).mean().diff().iloc[1] > 1).all()

@@ -36,6 +36,11 @@ def is_whole(run: Run, study: Study) -> bool:
     return WHOLE <= length <= 1 and len(shared) >= WHOLE * len(named)
 
 
+def is_named(run: Run, study: Study) -> bool:
+    """Whether the panel holds only genes that the paper's text names."""
+    return set(study.panel) <= set(study.located(run.published("signature-genes")))
+
+
 def stage_genes(run: Run, study: Study) -> list[str]:
     """The genes that the paper names as rising with stage, if most of them are followed."""
     named = study.located(run.published("stage-genes"))
@@ -45,10 +50,10 @@ def stage_genes(run: Run, study: Study) -> list[str]:
 def judge(run: Run, study: Study, seen: Seen, noise: Sequence[Seen] = (), **notes: str) -> None:
     """Judge each claim in `seen`. `notes` go by the claim's id, with underscores."""
     whole = is_whole(run, study)
-    genes = study.lists[study.judged]
-    is_given = not set(study.panel) <= set(study.located(run.published("signature-genes")))
-    part = f"Checked on the {len(genes)} genes of the {study.judged}, in place of the paper's 38."
+    part = f"Checked on the {len(study.panel)} genes of the panel, in place of the paper's 38."
     for name, value in seen.items():
+        if name in OF_THE_LIST and not study.panel:
+            continue  # The signature was chosen on these samples, so even noise could pass.
         note = notes.get(name.replace("-", "_"), "")
         if name in NEED_ALL and not whole and not value:
             reason = f"{part} They can fail where the whole list succeeds. {note}"
@@ -56,7 +61,7 @@ def judge(run: Run, study: Study, seen: Seen, noise: Sequence[Seen] = (), **note
             continue
         departure = part if name in OF_THE_LIST and not whole else ""
         shuffled = [each.get(name) for each in noise]
-        supplied = name in OF_THE_LIST and is_given
+        supplied = name in OF_THE_LIST and not is_named(run, study)
         run.claim(name, value, None, departure, note, shuffled=shuffled, supplied=supplied)
 
 
@@ -120,9 +125,10 @@ def on_markers(run: Run, study: Study) -> None:
     groups = pd.DataFrame({"y": study.y, "kind": study.kinds})
     each = markers.marker_table(X[genes], study.y)["auc"]
     floor = run.published("auc-range")[0]
-    note = f"{(each >= floor).sum()} of them reach {floor}, and the lowest is {each.idxmin()}."
+    note = f"{(each >= floor).sum()} of the {len(each)} reach {floor}; lowest is {each.idxmin()}."
     noise = on_shuffles(run, observe, groups, cheap=False)
-    judge(run, study, observe(groups), noise, auc_range=note, clusters="We ask for 0.9.")
+    clusters = "We ask for a balanced accuracy of 0.9."
+    judge(run, study, observe(groups), noise, auc_range=note, clusters=clusters)
 
 
 def on_sources(run: Run, study: Study, sources: pd.Series) -> None:
@@ -188,7 +194,7 @@ def on_patients(run: Run, study: Study, groups: pd.DataFrame, hazards: pd.DataFr
 
     if len(groups.columns):
         noise = on_shuffles(run, observe, groups, cheap=False)
-        judge(run, study, observe(groups), noise, demographics="We count 0.7 as parting them.")
+        judge(run, study, observe(groups), noise, demographics="We ask for a score under 0.7.")
     for model in ("alone", "together"):
         if (model, "stage") in hazards.index:
             row = hazards.loc[model, "stage"]

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from oncorepro.audit.resampling import stack_folds
-from oncorepro.cohort import Cohort, Scale
+from oncorepro.cohort import Cohort
 from oncorepro.folds import Fold, over_folds
 from oncorepro.methods.elastic_net import elastic_net
 from oncorepro.methods.losses import sorted_loss
@@ -18,15 +18,20 @@ TUMOUR = Classes("group", ("normal", "tumor"))
 SURVIVAL = TimeToEvent()
 
 
-def preparation(scale: Scale, zero_fraction: float) -> Pipeline:
+def _is_counted(cohort: Cohort) -> bool:
+    """Size factors need the counts of all genes: chosen ones may all move the same way."""
+    return cohort.scale == "counts" and cohort.genes == "all"
+
+
+def preparation(cohort: Cohort, zero_fraction: float) -> Pipeline:
     """Drop the genes that are mostly zero; for counts, then apply size factors and log2."""
-    scaling = SizeFactorLog2() if scale == "counts" else "passthrough"
+    scaling = SizeFactorLog2() if _is_counted(cohort) else "passthrough"
     return Pipeline([("zeros", ZeroFilter(zero_fraction)), ("scale", scaling)])
 
 
 def complete_values(cohort: Cohort) -> pd.DataFrame:
     """Counts as they are and anything else as log2, for the genes with no missing value."""
-    return (cohort.expression if cohort.scale == "counts" else cohort.log2()).dropna(axis=1)
+    return (cohort.expression if _is_counted(cohort) else cohort.log2()).dropna(axis=1)
 
 
 def normal_sources(cohort: Cohort) -> pd.Series:

@@ -64,14 +64,10 @@ def tumour_sets(run: Run, study: Study) -> Tumours:
     """The values and the patients of each set of tumours. The clinical subset comes first."""
     sets = {study.cohort.name: (study.X, study.tumors)}
     if len(study.others):
-        sets[f"{study.cohort.name}, other tumours"] = study.X, study.others
+        sets[f"the rest of {study.cohort.name}"] = study.X, study.others
     for other in run.validation:
-        values = other.log2()
-        if other.scale == "counts" and other.genes == "all":
-            values = protocol.preparation("counts", 1).fit_transform(
-                protocol.complete_values(other)
-            )
-        sets[other.name] = values.dropna(axis=1), protocol.clinical_tumors(other, "")[0]
+        values = protocol.preparation(other, 1).fit_transform(protocol.complete_values(other))
+        sets[other.name] = values, protocol.clinical_tumors(other, "")[0]
     return sets
 
 

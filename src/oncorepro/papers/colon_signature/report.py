@@ -7,6 +7,7 @@ import pandas as pd
 
 from oncorepro.audit.controls import Control
 from oncorepro.audit.held_out import HeldOut
+from oncorepro.papers.colon_signature.claims import is_named
 from oncorepro.papers.colon_signature.replication import POOLED, Trial
 from oncorepro.papers.colon_signature.study import Study
 from oncorepro.plots.audit import ladder
@@ -57,7 +58,7 @@ def lead_figure(
     panes[0].set_title("Tumour or normal", pad=22)
     caption = (
         f"The {study.judged} as a test for tumour, with 95% intervals, beside the median and the "
-        "middle 95% of random panels."
+        "middle 95% of random panels. A cohort that helped to choose a panel flatters it."
     )
     if len(hazards):
         names = [f"{gene} in {cohort}" for gene, cohort in hazards.index]
@@ -79,8 +80,8 @@ def headline(
     is_like = agrees("count", run.published("signature-size"), size)
     if study.cohort.accession in [*paper["cohorts"], *paper["parts"]] and not is_like:
         reason = (
-            f"The method keeps {size} here where the paper has 38 genes, so this figure would not "
-            "describe the paper's list. The audit gives it for both lists."
+            f"The method's list has size {size} here and 38 in the paper, so this figure would "
+            "not describe the paper's genes. The audit gives it for both lists."
         )
         run.skip("random_genes", reason)
         run.skip("external", reason)
@@ -92,42 +93,50 @@ def headline(
         run.skip("external", "No validation cohort has both classes and a gene of the signature.")
 
 
-def on_tumours(study: Study, fixed: HeldOut, random: Control, trials: Trials) -> str:
+def on_tumours(run: Run, study: Study, fixed: HeldOut, random: Control, trials: Trials) -> str:
     """A sentence on the judged list as a test for tumour."""
+    size = len(study.lists[study.judged])
+    subject = f"The {size}-gene {study.judged}"
+    if study.panel and is_named(run, study):
+        subject = f"A model of the {size} genes that the paper names"
     verb = "tells" if fixed.estimate.low > fixed.chance else "does not clearly tell"
-    text = (
-        f"The {len(study.lists[study.judged])}-gene {study.judged} {verb} tumour from normal in "
-        f"{study.cohort.name}, with an AUC of {fixed.value:.3f} against {random.median:.3f} for as "
-        "many random genes"
-    )
+    found = [
+        f"{subject} {verb} tumour from normal in {study.cohort.name}, with an AUC of "
+        f"{fixed.value:.3f} against {random.median:.3f} for as many random genes"
+    ]
     for (cohort, name), (_, scored, control) in trials.items():
         if name == study.judged:
-            text += f"; in {cohort}, {scored.value:.2f} against {control.median:.2f}"
-    return f"{text}."
+            found.append(f"in {cohort}, {scored.value:.2f} against {control.median:.2f}")
+    return f"{'; '.join(found)}."
 
 
 def on_stage(counts: pd.DataFrame) -> str:
     """A sentence on `stage_counts`."""
     if counts.empty:
         return ""
-    found = [f"{row.rise:.0f} of {row.genes:.0f} in {name}" for name, row in counts.iterrows()]
-    return f"The genes that rise with stage at p < 0.05 number {'; '.join(found)}."
+    first, *others = counts["rise"]
+    text = f"Of {counts['genes'].iloc[0]} genes tested for a rise with stage, {first} show it in "
+    text += f"{counts.index[0]} (p < 0.05)"
+    if others:
+        place = counts.index[1] if len(others) == 1 else f"any of {len(others)} other tumour sets"
+        text += f", and {'at most ' if len(others) > 1 else ''}{max(others)} in {place}"
+    return f"{text}."
 
 
 def on_survival(study: Study, hazards: pd.DataFrame) -> str:
-    """A sentence on `hazards`: in the discovery tumours, and then in the others."""
+    """Sentences on `hazards`: the first set, the others together, and any that stands out alone."""
     if hazards.empty:
         return ""
-    names = list(hazards.index.unique("cohort"))
-    parts = []
-    for name in dict.fromkeys([names[0], names[-1]]):
-        table = hazards.xs(name, level="cohort")
-        linked = []
-        for gene, ratio in table.loc[table["p"] < 0.05, "hr"].items():
-            linked.append(f"{gene} ({'higher' if ratio > 1 else 'lower'} risk)")
-        place = f"{len(names) - 2} other sets of tumours pooled" if name == POOLED else name
-        parts.append(f"{words(linked)} in {place} ({table['deaths'].iloc[0]:.0f} deaths)")
-    return (
-        f"Of {words(study.joint)}, the joint Cox model links to survival {', and '.join(parts)}; "
-        "a small effect could be missed."
-    )
+    linked = {}
+    for name, table in hazards.groupby(level="cohort", sort=False):
+        ratios = table.loc[table["p"] < 0.05, "hr"].droplevel("cohort")
+        genes = [f"{g} ({'higher' if hr > 1 else 'lower'} risk)" for g, hr in ratios.items()]
+        place = "the other sets pooled" if name == POOLED else name
+        linked[name] = f"{words(genes)} in {place} ({table['deaths'].iloc[0]:.0f} deaths)"
+    first, *others = linked
+    text = f"In a joint Cox model of {words(study.joint)}, those linked to survival are "
+    text += ", and ".join(linked[name] for name in [first, *others[-1:]])
+    alone = [linked[name] for name in others[:-1] if not linked[name].startswith("none in")]
+    if alone and linked[POOLED].startswith("none in"):
+        return f"{text}. Single sets disagree, with {'; '.join(alone)}."
+    return f"{text}; a small effect could be missed."

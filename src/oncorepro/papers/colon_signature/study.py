@@ -38,7 +38,7 @@ class Study:
 
     @property
     def judged(self) -> str:
-        """The list that stands for the paper's genes."""
+        """The list that the conclusion is about."""
         return "panel" if self.panel else "signature"
 
     @property
@@ -66,7 +66,7 @@ def begin(
     cohort = run.count("as read", run.discovery[0])
     y = protocol.TUMOUR.y(cohort)
     cohort = run.count("tumour or normal", cohort.take(y.index))
-    prepare = protocol.preparation(cohort.scale, zero_fraction)
+    prepare = protocol.preparation(cohort, zero_fraction)
     X = prepare.fit_transform(protocol.complete_values(cohort))
     tumors, others = protocol.clinical_tumors(cohort, subset)
     run.count("tumours for the clinical steps", tumors)
