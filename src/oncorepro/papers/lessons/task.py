@@ -1,0 +1,72 @@
+"""One task for several ways of choosing genes: death before a horizon, on the same patients."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from oncorepro.audit.covariates import covariate_table
+from oncorepro.cohort import Cohort, stage_number
+from oncorepro.errors import InputError
+from oncorepro.folds import Fold
+from oncorepro.outcomes import Classes
+from oncorepro.papers.gastric_prognosis.stratification import Ends
+
+SMALLEST_CLASS = 24  # Half of the patients must still fill the methods' own inner folds.
+DEATH = Classes("died", ("lived", "died"))
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """The tumours of `outcomes`, and after them the normals.
+
+    `outcomes` has the follow-up of each tumour, and `died`: 1 for a death before the horizon.
+    """
+
+    cohort: Cohort
+    outcomes: pd.DataFrame
+
+    @classmethod
+    def of(cls, cohort: Cohort, months: float) -> Self:
+        """The normals, and one tumour for each patient whose status at `months` is known."""
+        samples = cohort.with_survival().samples
+        y = Ends("poorest", months, months).labels(samples)
+        if DEATH.size(y) < SMALLEST_CLASS:
+            raise InputError(
+                f"The comparison needs {SMALLEST_CLASS} deaths before {months:g} months and as "
+                f"many survivors; {cohort.name} has {y.sum()} and {(1 - y).sum()}. Change `months`."
+            )
+        normals = cohort.samples.index[cohort.samples["group"] == "normal"]
+        kept = cohort.take(y.index.append(normals))
+        outcomes = samples.loc[y.index, ["os_months", "os_event"]].assign(died=y)
+        return cls(replace(kept, expression=kept.expression.dropna(axis=1)), outcomes)
+
+    @property
+    def y(self) -> pd.Series:
+        return self.outcomes["died"]
+
+    @property
+    def known(self) -> pd.DataFrame:
+        """`outcomes` for every sample, as a method's `fit` takes them. A normal has none."""
+        return self.outcomes.reindex(self.cohort.samples.index)
+
+    @cached_property
+    def X(self) -> pd.DataFrame:
+        """The tumours on the log2 scale."""
+        return self.cohort.take(self.y.index).log2()
+
+    @cached_property
+    def stage(self) -> pd.DataFrame:
+        """Each tumour's stage as 1 to 4. There is no column if most lack it, or all share one."""
+        stage = stage_number(self.cohort.samples.loc[self.y.index]).to_frame("tumour stage")
+        return stage[covariate_table(stage, ["tumour stage"]).columns]
+
+    def with_normals(self, folds: list[Fold]) -> list[Fold]:
+        """Folds of the tumours, in which each normal trains unless its patient is held out."""
+        patients = self.cohort.patients
+        widened = []
+        for _, test in folds:
+            widened.append((np.flatnonzero(~patients.isin(patients.iloc[test])), test))
+        return widened
