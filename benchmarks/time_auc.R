@@ -1,4 +1,4 @@
-suppressMessages({library(riskRegression); library(prodlim)})
+suppressMessages({library(riskRegression); library(prodlim); library(survival)})
 
 peer <- function(data) {
   found <- Score(list(unname(data$score)), Hist(os_months, os_event) ~ 1, as.data.frame(data$y),
