@@ -12,37 +12,35 @@
 # # Audit: what a few pairs can show
 #
 # A study with thousands of genes and a few dozen samples can find a pattern in anything. This page
-# runs the paper's method beside controls that hold no signal, then without any leak, and then on
-# other cohorts. As before, the cohort is a stand-in for the paper's own.
+# runs the paper's method beside controls that hold no signal, then without any
+# [leak](../../book/guide/glossary.md), and then on other cohorts.
 
 # %% tags=["hide-input"]
-import numpy as np
 import pandas as pd
-from scipy import stats
+from sklearn.base import clone
 
-from oncorepro.audit.controls import Control, random_panels, shuffled
-from oncorepro.audit.metrics import accuracy, auc, interval, majority_accuracy
-from oncorepro.methods.combat import merge
-from oncorepro.methods.enrichment import over_representation
-from oncorepro.papers.cisplatin_resistance import regulators
-from oncorepro.papers.cisplatin_resistance.pairs import (
-    Harmoniser,
-    average_replicates,
-    complete_pairs,
-    with_states,
-    without_shared_lines,
-)
+from oncorepro.audit.controls import Control, drawable, random_panels, shuffled
+from oncorepro.audit.held_out import HeldOut
+from oncorepro.audit.resampling import stack_folds
+from oncorepro.folds import over_folds, repeated_folds
+from oncorepro.papers.cisplatin_resistance import audit, regulators
+from oncorepro.papers.cisplatin_resistance.pairs import Harmoniser
 from oncorepro.papers.cisplatin_resistance.protocol import (
+    KNN,
     BestOfTwelve,
+    Trial,
     accuracies,
     fold_calls,
     fold_genes,
-    leak_free_calls,
-    pair_folds,
-    recurring,
-    score_cohort,
 )
-from oncorepro.plots.audit import ladder, null_distribution
+from oncorepro.papers.cisplatin_resistance.study import (
+    RESISTANCE,
+    databases,
+    paired,
+    read_panel,
+    reseeded,
+    swapped_trials,
+)
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -61,404 +59,211 @@ components = 15  # Principal components in each fold (at least 1)
 recurrence = 0.5  # Share of the folds that must choose a gene (0 to 1)
 hub_genes = 5  # Hubs to name in each network (at least 1)
 cancers: list[str] = []  # Cancers whose miRCancer reports count. Empty: those of the tissues.
+panel: list[str] = []  # The paper's 73 genes, as up:GENE, down:GENE or bare names, or a file
 control_gene = "SLFN11"  # A gene that is known to track the response.
 
 # %%
 run = Run("cisplatin-resistance", "audit", globals())
-stated = {claim["id"]: claim["published"] for claim in run.chapter.paper["claims"]}
-paper = stated["genes-accuracy"]["KNN"]
-
-# %%
-cohort = merge([complete_pairs(given, widest_pairs) for given in run.discovery])
-corrected = Harmoniser(cohort.samples["batch"]).fit_transform(cohort.expression, cohort.labels)
-X, y, pairs = average_replicates(corrected, cohort.samples)
-folds = pair_folds(pairs)
-
-
-def estimate(predicted):
-    """The accuracy of these calls, with an interval that resamples pairs."""
-    return interval(accuracy, y, predicted, pairs, run.effort.bootstraps, seed)
-
+study = paired(run, run.discovery, widest_pairs)
 
 # %% [markdown]
-# ## Two readings of "1400 features"
+# ## The best of twelve, when there is nothing to find
+#
+# The paper's figure is that of the best of twelve models, picked by its score on the test pairs.
+# Twelve coins tossed 28 times would have a best one too. To learn what that choice alone is worth,
+# we swap the two labels of each pair at random and run the whole protocol again. The share of such
+# runs that do as well as the true labels is the [empirical p](../../book/guide/glossary.md).
+#
+# The interval of the paper's own figure, below, is the exact binomial one. It treats the calls as
+# independent and ignores the choice among models, so it is if anything too narrow.
+
+# %%
+X = study.X
+y = study.y
+pairs = study.pairs
+chosen = fold_genes(X, y, pairs, top_genes)
+seeds = reseeded(run, study, chosen, components)
+published = seeds[len(seeds) // 2]
+
+swaps = swapped_trials(run, study, top_genes, components)
+swapped = Control([trial.best for trial in swaps], published.best)
+audit.show_swaps(run, swapped, pairs.nunique())
+
+# %% [markdown]
+# ## A second reading of "1400 features"
 #
 # The paper chooses 100 genes in each of 14 folds, and trains on 1400 features. Each fold may use
-# its own 100. Or the genes of all folds may be pooled, and then each test pair has helped to
-# choose its own genes. The paper's modest accuracy suggests the first reading, and so do its 210
-# components, which are 14 times 15. We take that one as published, and the second is our what-if.
-#
-# Either way the figure is the best of twelve models. The control swaps the two labels of each pair
-# at random, and runs everything again.
+# its own 100, as above. The paper's modest accuracy suggests so, and so do its 210 components,
+# which are 14 times 15. But the genes of all folds could also be pooled, and then each test pair
+# has helped to choose its own genes. That is our what-if. It shows how large a leak so small a
+# step can be, and says nothing of what the authors did.
 
 
 # %%
-def protocol(labels, pooled=False):
-    """The calls of all twelve models, as the paper makes them."""
-    chosen = fold_genes(X, labels, folds, top_genes)
-    if pooled:
-        chosen = [sorted(set().union(*chosen))] * len(folds)
-    return fold_calls(X, labels, folds, chosen, components, seed)
+def pooled(labels):
+    union = fold_genes(X, labels, pairs, top_genes).stack().unique()
+    for_all = pd.DataFrame(dict.fromkeys(pairs, sorted(union)))
+    return Trial(labels, for_all, fold_calls(X, labels, pairs, for_all, components, seed))
 
 
-def best_and_control(pooled, shuffles):
-    def best(labels):
-        return accuracies(protocol(labels, pooled), labels).max()
-
-    calls = protocol(y, pooled)
-    result = estimate(calls[accuracies(calls, y).idxmax()])
-    return accuracies(calls, y), result, shuffled(best, y, result.value, shuffles, seed, pairs)
-
-
-# %%
-many = run.effort.panels // 2
-each, published, swapped = best_and_control(pooled=False, shuffles=many)
-each_pooled, pooled, swapped_pooled = best_and_control(pooled=True, shuffles=run.effort.shuffles())
-
-readings = pd.DataFrame({"each fold's own genes": each, "all folds' genes pooled": each_pooled})
-run.table("readings", readings.reset_index(), "The accuracy of each model under each reading.")
-run.metric("as_published", published)
-run.metric("shuffled", swapped)
-run.metric("pooled", pooled)
-run.metric("pooled_shuffled", swapped_pooled)
-run.finding(
-    "On these stand-in data, with each fold's own genes, the best of twelve models has an accuracy "
-    f"of {published}, and swapped labels give a median of {swapped.median:.2f} "
-    f"(p = {swapped.p:.2g}). Pooling the folds' genes, our what-if, gives {pooled.value:.2f}, and "
-    f"{swapped_pooled.median:.2f} on swapped labels."
-)
+leaky = pooled(y)
+n = run.effort.shuffles()
+leaky_swapped = shuffled(lambda labels: pooled(labels).best, y, leaky.best, n, seed, pairs)
+readings = {"each fold's own genes": published, "all folds' genes pooled": leaky}
+table = pd.DataFrame({name: accuracies(trial.calls, y) for name, trial in readings.items()})
+run.table("readings", table.reset_index(), "The accuracy of each model under each reading.")
 
 # %% [markdown]
-# ## What 28 samples can tell
-#
-# The paper's best accuracy is nearest to 19 right calls in 28. The exact binomial interval treats
-# these calls as independent, and takes no account of the choice among twelve models.
-
-# %%
-tested = 2 * stated["pairs"]
-exact = stats.binomtest(round(paper * tested), tested).proportion_ci()
-reached = np.mean(np.array(swapped.values) >= paper)
-run.metric("paper_interval", exact)
-run.metric("shuffles_that_reach_the_paper", reached)
-run.glue(low=exact.low, high=exact.high, reached=f"{reached:.0%}", many=many, pairs=len(folds))
-
-null_distribution(swapped.values, published.value, "Best accuracy of twelve", "swapped labels")
-run.figure(
-    "best-of-twelve",
-    "The bars are the best of twelve models when the labels mean nothing, and the line is the "
-    "result on the true labels. A signal would put the line to the right of the bars.",
-)
-
-# %% [markdown]
-# The 95% interval of the paper's figure runs from {glue:text}`low` to {glue:text}`high`. On the
-# {glue:text}`pairs` pairs here, the best of twelve reaches that figure in {glue:text}`reached` of
-# {glue:text}`many` runs with swapped labels. A study of the paper's size can hardly tell a modest
-# signal from none.
-#
 # ## Without leaks
 #
-# Normalisation, ComBat and the choice of the best model now happen inside each fold too. The last
-# control replaces the Fisher score with genes drawn at random. It uses KNN, the paper's best
-# model.
+# Three steps have so far seen the test pair: normalisation, ComBat, and the choice of the best
+# model. Here all three move into one function that is handed the training pairs alone. It picks
+# its model by a [cross-validation](../../book/guide/glossary.md) of its own, and only then meets
+# the pair left out. Pairs that share a cell line are left out together. Past the paper's 14 pairs,
+# we keep to 14 folds and deal them twice.
 #
-# An interval from one cross-validation tends to be too narrow. So we call the result better than
-# guessing only if its interval clears 0.5 and the method also beats swapped labels.
+# With a few pairs and no signal, the accuracy can fall well below one half. All folds share most
+# of their training pairs, so their errors run together, and the interval allows for that.
 
 # %%
-model = BestOfTwelve(top_genes, components, run.effort.repeats(), seed)
-honest = leak_free_calls(model, cohort)
-leak_free = estimate(honest["predicted"])
-run.table("models-chosen", honest["model"].groupby(pairs).first().rename_axis("held out"))
+best_of_twelve = BestOfTwelve(top_genes, components, run.effort.repeats(), seed)
 
 
-def knn_accuracy(panel):
-    genes = [list(panel)] * len(folds)
-    return accuracies(fold_calls(panel, y, folds, genes, models=[("genes", "KNN")]), y).iloc[0]
+def method(train, y_train, test):
+    harmoniser = Harmoniser(study.batches).fit(study.arrays(train))
+    model = clone(best_of_twelve).fit(study.average(harmoniser.corrected_), y_train, study.lines)
+    unseen = study.average(harmoniser.transform(study.arrays(test)))
+    return {"predicted": model.predict(unseen), "model": [model.name_] * len(test)}
 
 
-size = min(top_genes, X.shape[1])
-random = random_panels(knn_accuracy, X, size, each["genes", "KNN"], run.effort.panels, seed)
+lines = study.lines.nunique()
+folds = repeated_folds(y, study.lines, min(lines, 14), 1 if lines <= 14 else 2, seed)
+predictions = stack_folds(y, folds, over_folds(method, pairs, y, folds))
+leak_free = HeldOut(RESISTANCE, y, predictions, folds, study.lines, **run.cv)
+run.table("models-chosen", predictions.groupby("fold")["model"].first())
+
+# %% [markdown]
+# Does the Fisher score earn its place? The last control gives KNN, the paper's best model,
+# [random genes](../../book/guide/glossary.md) in place of the chosen ones. The figure then sets
+# every result beside its control. We say that the method beats guessing only if its leak-free
+# interval clears one half, and it also beats swapped labels.
 
 
-# %% tags=["hide-input"]
-def spread(control):
-    return control.median, *np.percentile(control.values, [2.5, 97.5])
+# %%
+def knn(genes):
+    for_all = pd.DataFrame(dict.fromkeys(pairs, genes.columns))
+    return Trial(y, for_all, fold_calls(genes, y, pairs, for_all, models=KNN)).best
 
 
-method, what_if = "The paper's method on a stand-in, and controls", "Our what-if"
-rows = {
-    "Best of twelve, as we read it": (*published, method),
-    "The same, labels swapped": (*spread(swapped), method),
-    "Every step inside the folds": (*leak_free, method),
-    "KNN on random genes": (*spread(random), method),
-    "Genes of all folds pooled": (*pooled, what_if),
-    "Pooled, labels swapped": (*spread(swapped_pooled), what_if),
-}
-columns = ["value", "low", "high", "section"]
-steps = pd.DataFrame(rows.values(), pd.Index(list(rows), name="protocol"), columns)
-ladder(steps, "Accuracy", {"the paper, on its own data": paper, "guessing": majority_accuracy(y)})
-run.figure(
-    "ladder",
-    "Accuracy under each protocol. Lines are 95% intervals over pairs or, for a control, 95% of "
-    "its runs. A row shows a signal only if it lies to the right of its swapped labels. The "
-    "shaded block is our own what-if, and the paper's figure comes from other samples.",
-)
-run.table("ladder", steps)
-
-# %% tags=["hide-input"]
-run.metric("leak_free", leak_free)
-run.metric("random_genes", random)
-run.headline(metric="Best accuracy", paper=paper, as_published=published.value)
-run.headline(leak_free=leak_free.value, interval=leak_free[1:], baseline=majority_accuracy(y))
-run.headline(shuffled=swapped.median, random_genes=random.median)
-shown = leak_free.low > 0.5 and swapped.p < 0.05
-verdict = "better than guessing" if shown else "not shown to be better than guessing"
-run.conclude(
-    f"Our copy of the paper does not name its samples. On {len(y) // 2} stand-in pairs, its "
-    f"method is {verdict}."
-)
-run.finding(
-    f"With every step inside the folds, the accuracy is {leak_free}: {verdict}. KNN scores "
-    f"{random.observed:.2f} on the chosen genes, and a median of {random.median:.2f} on random "
-    f"ones (p = {random.p:.2g})."
-)
+pool = drawable(X)
+observed = accuracies(published.calls, y)["genes", "KNN"]
+random = random_panels(knn, pool, min(top_genes, pool.shape[1]), observed, run.effort.panels, seed)
+audit.show_ladder(run, study, published, swapped, leak_free, random, leaky, leaky_swapped)
 
 # %% [markdown]
 # ## Do recurring genes mean stable genes?
 #
 # Any two folds share all but one of their training pairs. They therefore choose much the same
-# genes, whether or not the labels mean anything.
-
+# genes, whether or not the labels mean anything. The runs with swapped labels show how many genes
+# recur for that reason alone.
 
 # %%
-def recurring_genes(labels):
-    return recurring(fold_genes(X, labels, folds, top_genes), recurrence).index
-
-
-signature = recurring_genes(y)
-counts = shuffled(lambda labels: len(recurring_genes(labels)), y, len(signature), many, seed, pairs)
-null_distribution(counts.values, len(signature), "Recurring genes", "swapped labels")
-run.figure("recurring", "The number of recurring genes, beside the numbers from swapped labels.")
-run.metric("recurring_shuffled", counts)
-run.finding(
-    f"{len(signature)} genes recur across the folds. Swapped labels give {min(counts.values)} to "
-    f"{max(counts.values)}, with a median of {counts.median:g} (p = {counts.p:.2g})."
-)
+signature = study.signature(published, recurrence)
+lists = [study.signature(trial, recurrence) for trial in swaps]
+control = Control([len(each) for each in lists], len(signature), "Recurring genes")
+audit.show_lists(run, "recurring", {"recurring_shuffled": control}, "swapped labels")
 
 # %% [markdown]
 # ## Are the hubs more than well-annotated genes?
 #
-# A gene's number of regulators comes from the databases, so any list has hubs. We draw random
-# lists of the same size, with as many genes up and down, and compare the mean degree of their
-# hubs.
+# A gene's number of regulators comes from the databases, so any list has hubs. And TRRUST is
+# compiled from papers, so its factors may sit in many pathways whatever they regulate. So we ask
+# the same of the lists that swapped labels gave. They are a fairer rival than random lists, since
+# the Fisher score may favour some kinds of gene with or without a signal. A list given as `panel`
+# takes the place of ours, and faces random lists of its own size and directions.
 
-# %%
-gap = X.loc[y == 1, signature].mean() - X.loc[y == 0, signature].mean()
-directions = (gap > 0).map({True: "up", False: "down"})
-links = {}
-if run.knowledge.has("mirdb", "mircancer"):
-    reports = regulators.relevant_reports(run.knowledge.mircancer, cancers, cohort.samples)
-    links["miRNA"] = regulators.mirna_links(run.knowledge.gene_sets("mirdb"), reports)
-if run.knowledge.has("trrust"):
-    links["factor"] = regulators.factor_links(run.knowledge.trrust)
-if reason := run.knowledge.why_not("mirdb", "mircancer", "trrust"):
-    run.skip("the controls of a network", reason)
-
-
-def hub_degree(kind, genes):
-    own = links[kind][links[kind]["target"].isin(genes)]
-    own = regulators.opposed(own, directions.set_axis(genes)) if kind == "miRNA" else own
-    return regulators.hubs(own, genes, hub_genes).sum() / hub_genes
+# %% tags=["hide-input"]
+genes = read_panel(run, study, panel) if panel else signature
+links = databases(run, study, cancers, supplied=bool(panel))
+measured = set(X.columns)
+if panel:
+    lists = audit.random_lists(run, genes, X.columns)
 
 
 # %%
-rng = np.random.default_rng(seed)
-lists = [rng.choice(X.columns, len(signature), replace=False) for _ in range(run.effort.panels)]
-sentences = []
-for kind in links:
-    control = Control([hub_degree(kind, genes) for genes in lists], hub_degree(kind, signature))
-    null_distribution(control.values, control.observed, "Regulators per hub", "random genes")
-    caption = f"The hubs of the {kind} network (the line), beside those of random lists (the bars)."
-    run.figure(f"{kind.lower()}-hubs", caption)
-    run.metric(f"{kind.lower()}_hub_degree", control)
-    sentences.append(
-        f"The hubs of the {kind} network have {control.observed:.1f} regulators on average, and "
-        f"those of random lists have a median of {control.median:.1f} (p = {control.p:.2g})."
-    )
-if sentences:
-    run.finding(" ".join(sentences))
+def beside_lists(name, measure, given):
+    return Control([measure(each, given) for each in lists], measure(genes, given), name)
+
+
+def hub_degree(directions, table):
+    return regulators.hubs(table, directions, hub_genes).sum() / hub_genes
+
+
+def pathways(directions, kegg):
+    tests = regulators.factor_pathways(links["factor"], directions.index, kegg, measured)
+    return (tests["fdr"] < 0.05).sum()
+
+
+controls = {}
+for kind, table in links.items():
+    name = f"Regulators of the average {kind} hub"
+    controls[f"{kind.lower()}_hub_degree"] = beside_lists(name, hub_degree, table)
+if run.knowledge.has("trrust", "kegg"):
+    kegg = run.knowledge.gene_sets("kegg")
+    controls["factor_pathways"] = beside_lists("Pathways of the factors", pathways, kegg)
+audit.show_lists(run, "hubs", controls, "random lists" if panel else "swapped labels")
 
 # %% [markdown]
 # A sharper question is whether any one regulator has more of its targets in the list than its
 # number of targets would lead us to expect.
 
 # %%
-enriched = {}
-for kind, table in links.items():
-    sets = regulators.targets(table)
-    tests = over_representation(signature, sets, X.columns, max_size=X.shape[1])
-    enriched[kind] = tests.index[tests["fdr"] < 0.05]
-    run.genes(f"enriched_{kind.lower()}s", enriched[kind])
-    caption = (
-        f"An FDR of 0.05 is passed by {len(enriched[kind])} of {len(tests)} {kind}s. Size counts a "
-        "regulator's targets, overlap those in the list, and fold is overlap over expected."
-    )
-    run.table(f"{kind.lower()}-enrichment", tests.rename_axis(kind), caption, 5)
-
-# %% [markdown]
-# The factors' pathways need the same care. TRRUST is compiled from papers, and its factors may sit
-# in many pathways whatever they regulate. So we count the pathways that random gene lists lead to.
-
-# %%
-if reason := run.knowledge.why_not("trrust", "kegg"):
-    run.skip("the control of the factors' pathways", reason)
-else:
-    kegg, background = run.knowledge.gene_sets("kegg"), set(X.columns)
-
-    def factor_pathways(genes):
-        factors = links["factor"].loc[links["factor"]["target"].isin(genes), "regulator"]
-        return (over_representation(factors, kegg, background)["fdr"] < 0.05).sum()
-
-    control = Control([factor_pathways(genes) for genes in lists], factor_pathways(signature))
-    run.metric("factor_pathways", control)
-    run.say(
-        f"The number of KEGG pathways enriched in the factors is {control.observed}. Random gene "
-        f"lists give a median of {control.median:g} (p = {control.p:.2g})."
-    )
-
-# %%
-if links and (measured := X.columns.intersection(stated["hubs"]).tolist()):
-    annotated = {}
-    for kind, table in links.items():
-        degree = table.groupby("target")["regulator"].nunique().reindex(X.columns, fill_value=0)
-        annotated[f"{kind}s"] = degree[measured]
-        annotated[f"share of genes with fewer {kind}s"] = (
-            degree.rank(method="min")[measured] - 1
-        ) / len(degree)
-    run.table(
-        "paper-hubs-annotation",
-        pd.DataFrame(annotated).rename_axis("gene"),
-        "The regulators that the databases list for the paper's hubs, before any expression data.",
-    )
-    least = pd.DataFrame(annotated).filter(like="share").max(axis=1).min()
-    run.say(
-        f"Each of the paper's {len(measured)} hubs measured here has, in one of the databases, "
-        f"more regulators than {np.floor(100 * least):.0f}% of all genes. That makes it a "
-        "likelier hub of any list that holds it, and says nothing for or against a role in "
-        "resistance."
-        if least > 0.5
-        else "Not all of the paper's hubs have more regulators than the median gene."
-    )
+audit.show_regulators(run, links, genes.index, X.columns)
 
 # %% [markdown]
 # ## Other cohorts
 #
-# For each cohort, the genes and the model are chosen again from the discovery pairs, among the
-# genes that both measure. Cell lines that the two share are dropped. A continuous `resistance` is
-# paired within each tissue, and all pairs are kept. *Frozen* scores each sample alone.
-# *Cohort-adapted* rescales each gene by the cohort's own values, without labels, as another
-# platform requires.
+# For each cohort, the genes and the model are chosen again from the pairs, among the genes that
+# both measure. So this tests the method, and not one list. Cell lines seen before are dropped,
+# whether their values or their names give them away. A continuous `resistance` is paired within
+# each tissue, and all pairs are kept. A cohort is scored [frozen](../../book/guide/glossary.md) if
+# it is on the scale of the pairs, and cohort-adapted if not.
 #
-# A `training` cohort, if given, fits the model instead, on the recurring genes.
-
-
-# %%
-def judged(scores, states):
-    """Accuracy and AUC. The replicates of one line give no interval."""
-    labels, units = states.labels, states.patients
-    row = {"samples": len(labels), "baseline": majority_accuracy(labels)}
-    for name, metric, values in [("accuracy", accuracy, 1 * (scores > 0)), ("AUC", auc, scores)]:
-        row[name] = metric(labels, values[labels.index])
-        if units.nunique() > 1:
-            bounds = interval(metric, labels, values, units, run.effort.bootstraps, seed)
-            row |= {f"{name}, low": bounds.low, f"{name}, high": bounds.high}
-    return row
-
+# A `training` cohort, if given, fits the model instead. Then, or with a `panel`, the model chooses
+# among the listed genes alone.
 
 # %%
-source = merge([complete_pairs(given, widest_pairs) for given in run.training])
-candidates = signature if training else X.columns
-rows = {}
-for given in run.validation:
-    other = without_shared_lines(run.count("read", given), run.discovery + run.training)
-    states = with_states(run.count("not a line seen before", other))
-    new = other.log2().dropna(axis=1)
-    shared = candidates.intersection(new.columns).intersection(source.expression.columns)
-    if run.count("sensitive or resistant", states).samples["group"].nunique() < 2:
-        run.skip(given.name, "Without the lines shared with discovery, it lacks one of the states.")
-    elif len(shared) < 2:
-        run.skip(given.name, "It shares fewer than two genes with the discovery cohorts.")
-    else:
-        scores, fitted = score_cohort(model, source, new, candidates)
-        run.say(
-            f"{given.name} measures {signature.isin(shared).sum()} of the {len(signature)} "
-            f"recurring genes. Its model is refitted on the {len(shared):,} shared genes."
-        )
-        about = {"model": fitted, "shared genes": len(shared)}
-        rows |= {(given.name, mode): about | judged(scores[mode], states) for mode in scores}
-
-# %% tags=["hide-input"]
-external = {name: row for (name, mode), row in rows.items() if mode == "cohort-adapted"}
-if rows:
-    table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["cohort", "mode"]))
-    caption = (
-        "Refitted models, with 95% intervals over pairs. A single tree gives no graded score, so "
-        "its AUC adds little to its accuracy."
-    )
-    run.table("external", table.reset_index(), caption)
-    run.headline(external={name: row["accuracy"] for name, row in external.items()})
-    run.metric(
-        "external", {name: row | {"mode": "cohort-adapted"} for name, row in external.items()}
-    )
-else:
-    run.skip("external", "No validation cohort could be scored.")
-sentences = []
-for name, row in external.items():
-    bounds = "one line, so no interval"
-    if "accuracy, low" in row:
-        bounds = f"95% interval {row['accuracy, low']:.2f} to {row['accuracy, high']:.2f}"
-    sentences.append(
-        f"On {name}, cohort-adapted and refitted on the {row['shared genes']:,} shared genes, the "
-        f"accuracy is {row['accuracy']:.2f} ({bounds}) against a baseline of {row['baseline']:.2f}."
-    )
-if sentences:
-    run.finding(" ".join(sentences))
+source = paired(run, run.training, widest_pairs) if training else study
+external = []
+for transfer in audit.transfers(run, source, genes.index if training or panel else X.columns):
+    model = clone(best_of_twelve).fit(transfer.known, transfer.training_y, source.lines)
+    external.append((transfer, model, transfer.score(model.model_, model.genes_, **run.cv)))
+audit.show_external(run, external)
 
 # %% [markdown]
 # ## A positive control
 #
-# A weak result could mean that the data are broken. High SLFN11 is known to go with sensitivity to
-# drugs that damage DNA, so we correlate every gene with the response, over all lines and not only
-# the paired ones.
+# A weak result could mean that the data are broken. High SLFN11 is
+# [known](https://doi.org/10.1073/pnas.1205943109) to go with sensitivity to drugs that damage DNA.
+# So we correlate every gene with the response, over all lines and not only the paired ones. If
+# SLFN11 comes out near the top, the data do hold a signal.
 
 # %%
-usable = [c for c in run.discovery if c.has("resistance") and control_gene in c.expression]
-for given in usable:
-    response = given.samples["resistance"].dropna()
-    values = given.log2().loc[response.index]
-    r = values.loc[:, values.std() > 0].corrwith(response).sort_values(key=abs, ascending=False)
-    own, rank = r.get(control_gene, np.nan), r.abs().rank(ascending=False).get(control_gene, np.nan)
-    caption = "The genes that correlate most strongly with resistance, by Pearson's r."
-    run.table(f"control-{usable.index(given) + 1}", r.head(20).rename("r"), caption, 5)
-    run.metric(f"control_gene, {given.name}", {"r": own, "rank": rank})
-    run.say(
-        f"Over all {len(response)} lines of {given.name}, {control_gene} correlates with "
-        f"resistance at r = {own:.2f}, which is rank {rank:,.0f} of {len(r):,} genes. It is "
-        f"{'among' if control_gene in signature else 'not among'} the recurring genes."
-    )
-if not usable:
-    run.skip("the positive control", f"No discovery cohort has `resistance` and {control_gene}.")
+audit.show_control_gene(run, control_gene, signature.index)
 
 # %% [markdown]
-# ## The lesson
+# ## What to take away
 #
-# Recurring genes, hubs and enriched pathways appear with or without a signal. Each becomes
-# evidence only beside the same analysis of swapped labels or random genes.
+# A best model, recurring genes, hubs and enriched pathways all appear with or without a signal.
+# Each becomes evidence only beside the same analysis of swapped labels or random genes.
 
-# %%
-assert honest["y"].sort_index().equals(y.sort_index()), "each sample must be tested exactly once"
-if "raised" in cohort.truth and top_genes == 100 and not knowledge:
-    assert leak_free.low > 0.5, "the planted signal was not found"
-    assert set(cohort.truth["factors"]) <= set(enriched["factor"]), "a planted factor was missed"
-    assert set(cohort.truth["mirnas"]) <= set(enriched["miRNA"]), "a planted miRNA was missed"
+# %% tags=["hide-input"]
+hubs = regulators.all_hubs(links, genes, hub_genes)
+audit.conclude(run, study, leak_free, swapped, hubs, supplied=bool(panel))
+if not (discovery or knowledge or panel or cancers) and (top_genes, recurrence) == (100, 0.5):
+    planted = study.cohort.truth
+    assert leak_free.estimate.low > 0.5, "the planted signal was not found"
+    assert swapped.median < 0.7 < leaky_swapped.median, "only the leak should flatter noise"
+    assert set(planted["factors"]) <= set(run.results["genes"]["enriched_factors"])
+    assert set(planted["mirnas"]) <= set(run.results["genes"]["enriched_mirnas"])
 run.finish()

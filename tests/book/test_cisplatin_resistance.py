@@ -15,7 +15,8 @@ def test_ready_pairs_give_the_planted_genes_and_regulators(run, tmp_path):
     assert len(set(genes["signature"]) & {*TRUTH["raised"], *TRUTH["lowered"]}) >= 18
     assert set(genes["enriched_factors"]) == set(TRUTH["factors"])
     assert set(genes["enriched_mirnas"]) == set(TRUTH["mirnas"])
-    assert "accuracy, low" not in results["metrics"]["external"]["one-line"]
+    assert results["metrics"]["external"]["one-line"]["low"] < 0.5
+    assert results["headline"]["paper"] is None
     graph = nx.read_graphml(tmp_path / "out" / "networks" / "mirna.graphml")
     assert set(sorted(graph, key=graph.out_degree)[-2:]) == set(TRUTH["mirnas"])
 
@@ -32,6 +33,7 @@ def test_a_continuous_resistance_with_a_training_cohort_and_no_knowledge(run, tm
 
 def test_pure_noise_ends_normally_at_chance(run, tmp_path):
     results = run(tmp_path, discovery=cohorts(0, effect=0)["discovery"])
+    assert "not shown to beat guessing" in results["conclusion"]
     low, high = results["headline"]["interval"]
     assert low <= 0.5 <= high
     assert results["metrics"]["pooled"]["value"] > 0.8

@@ -7,7 +7,6 @@ from oncorepro.errors import InputError
 from oncorepro.methods.combat import merge
 from oncorepro.papers.cisplatin_resistance.pairs import (
     Harmoniser,
-    average_replicates,
     complete_pairs,
     with_states,
     without_shared_lines,
@@ -36,11 +35,29 @@ def test_the_order_of_samples_does_not_change_the_pairs():
     assert backwards.patients.to_dict() == complete_pairs(tied, 2).patients.to_dict()
 
 
-def test_replicates_of_a_line_stay_in_one_pair_and_are_averaged():
-    pairs = complete_pairs(cohort(cell_line=[*"xxyyz"], resistance=[1, 2, 8, 9, 5]))
-    X, y, names = average_replicates(pairs.expression, pairs.samples)
-    assert dict(zip(y, X["A"], strict=True)) == {0: 0.5, 1: 2.5}
-    assert set(names) == {"x vs y"}
+@pytest.mark.parametrize("seed", range(10))
+def test_replicates_by_name_or_by_value_share_a_pair_and_a_state(seed):
+    rng = np.random.default_rng(seed)
+    lines = cohort(
+        cell_line=[f"L{k}" for k in rng.integers(60, size=40)],
+        patient=[f"p{k}" for k in rng.integers(60, size=40)],
+        resistance=rng.normal(size=40),
+    )
+    placed = complete_pairs(lines).samples.reindex(lines.samples.index)
+    state = (placed["patient"] + placed["group"]).fillna("unpaired")
+    for column in "cell_line", "patient":
+        assert state.groupby(lines.samples[column]).nunique().max() == 1
+
+
+def test_a_pair_named_by_its_line_survives_a_patient_for_each_set_of_replicates():
+    states = ["sensitive"] * 2 + ["resistant"] * 2
+    ready = cohort(cell_line=[*"xxxx"], patient=[*"aabb"], group=states)
+    assert complete_pairs(ready).patients.tolist() == [*"xxxx"]
+
+
+def test_whole_pairs_of_one_line_stay_apart():
+    ready = cohort(cell_line=[*"xxxx"], patient=[*"aabb"], group=["sensitive", "resistant"] * 2)
+    assert complete_pairs(ready).patients.tolist() == [*"aabb"]
 
 
 def test_ready_pairs_need_both_states():
@@ -66,6 +83,12 @@ def test_shared_lines_are_found_under_other_spellings():
     seen = cohort(cell_line=["A549/ATCC", "HL-60(TB)", "LOX IMVI", "NCI-H23", "PC-3"])
     new = cohort(cell_line=["a549", "HL-60", "LOXIMVI", "H23", "PC-3 [JPC-3]", None])
     assert without_shared_lines(new, [seen, PANEL]).samples.index.tolist() == ["s4", "s5"]
+
+
+def test_a_replicate_of_a_shared_line_goes_with_it():
+    new = cohort(cell_line=["786-O", "another name", "HeLa"], patient=[*"aab"])
+    assert without_shared_lines(new, [cohort(cell_line=["786-0"])]).samples.index.tolist() == ["s2"]
+    assert len(without_shared_lines(PANEL, [new])) == len(PANEL)
 
 
 def test_harmonising_removes_platforms_also_one_that_was_not_fitted():

@@ -6,98 +6,118 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from oncorepro.audit.metrics import auc
+from oncorepro.audit.held_out import HeldOut
+from oncorepro.audit.resampling import stack_folds
 from oncorepro.errors import InputError
+from oncorepro.folds import over_folds, patient_folds
+from oncorepro.methods.classification import binary_metrics
+from oncorepro.methods.classifiers import bare_classifier
 from oncorepro.methods.combat import merge
-from oncorepro.papers.cisplatin_resistance.pairs import Harmoniser, average_replicates, with_states
+from oncorepro.methods.limma import limma
+from oncorepro.papers.cisplatin_resistance.claims import METRICS, fold_metrics
 from oncorepro.papers.cisplatin_resistance.protocol import (
+    KNN,
     BestOfTwelve,
-    accuracies,
+    Trial,
     fold_calls,
     fold_genes,
-    leak_free_calls,
-    pair_folds,
     recurring,
-    score_cohort,
 )
 from oncorepro.papers.cisplatin_resistance.simulate import TRUTH, cohorts
-
-MODEL = BestOfTwelve(k=30, repeats=1)
-
-
-def prepared(seed=0, effect=1.6):
-    cohort = merge(cohorts(seed, effect)["discovery"])
-    corrected = Harmoniser(cohort.samples["batch"]).fit_transform(cohort.expression)
-    return average_replicates(corrected, cohort.samples)
+from oncorepro.papers.cisplatin_resistance.study import RESISTANCE, Study
 
 
-def test_calls_equal_a_plain_scikit_learn_pipeline():
-    X, y, pairs = prepared(effect=0.5)
-    folds = pair_folds(pairs)
-    calls = fold_calls(X, y, folds, fold_genes(X, y, folds, 40), components=5)
+def study_of(seed=0, effect=1.6):
+    return Study(merge(cohorts(seed, effect)["discovery"]))
+
+
+@pytest.fixture(scope="module")
+def weak():
+    study = study_of(effect=0.5)
+    chosen = fold_genes(study.X, study.y, study.pairs, 40)
+    return study, Trial(study.y, chosen, fold_calls(study.X, study.y, study.pairs, chosen, 5))
+
+
+@pytest.mark.parametrize("name", ["KNN", "SVM", "Naive Bayes"])
+def test_calls_equal_a_plain_scikit_learn_pipeline(weak, name):
+    study, trial = weak
     for features, reduce in [("genes", "passthrough"), ("components", PCA(5))]:
-        plain = make_pipeline(SelectKBest(k=40), StandardScaler(), reduce, KNeighborsClassifier())
-        expected = cross_val_predict(plain, X, y, groups=pairs, cv=LeaveOneGroupOut())
-        assert calls.loc[y.index, (features, "KNN")].tolist() == expected.tolist()
+        plain = make_pipeline(SelectKBest(k=40), StandardScaler(), reduce, bare_classifier(name))
+        folds = {"groups": study.pairs, "cv": LeaveOneGroupOut()}
+        expected = cross_val_predict(plain, study.X, study.y, **folds)
+        assert trial.calls[features, name].tolist() == expected.tolist()
+
+
+def test_each_folds_metrics_are_those_of_its_two_calls(weak):
+    study, trial = weak
+    for (*model, pair), found in fold_metrics(trial, study.pairs).iterrows():
+        own = study.pairs == pair
+        expected = binary_metrics(study.y[own], trial.calls.loc[own, tuple(model)])
+        assert found.tolist() == [expected[metric] for metric in METRICS]
+
+
+def test_replicates_are_averaged_and_directions_are_limmas(weak):
+    study, _ = weak
+    expected = study.corrected.groupby(study.state_of).mean()
+    np.testing.assert_allclose(study.X, expected.loc[study.y.index])
+    up = study.directions(study.X.columns, study.y) == "up"
+    assert up.equals((limma(study.X, study.y)["log2fc"] > 0).loc[up.index])
 
 
 def test_the_planted_genes_recur():
-    X, y, pairs = prepared()
-    found = recurring(fold_genes(X, y, pair_folds(pairs), 100)).index
+    study = study_of()
+    found = recurring(fold_genes(study.X, study.y, study.pairs, 100)).index
     assert found.isin(TRUTH["raised"] + TRUTH["lowered"]).sum() >= 18
 
 
 def test_exactly_half_of_the_folds_is_enough():
-    assert recurring([["A", "B"], ["A", "B"], ["A", "C"], ["D"]]).to_dict() == {"A": 3, "B": 2}
+    chosen = pd.DataFrame({1: [*"AB"], 2: [*"AB"], 3: [*"AC"], 4: [*"DE"]})
+    assert recurring(chosen).to_dict() == {"A": 3, "B": 2}
 
 
 def test_on_noise_only_pooled_genes_seem_to_predict():
-    own, pooled = [], []
+    own = []
+    pooled = []
     for seed in range(6):
-        X, y, pairs = prepared(seed, effect=0)
-        folds, svm = pair_folds(pairs), [("genes", "SVM")]
-        chosen = fold_genes(X, y, folds, 100)
-        for results, genes in [(own, chosen), (pooled, [sorted(set().union(*chosen))] * 14)]:
-            results.append(accuracies(fold_calls(X, y, folds, genes, models=svm), y).iloc[0])
+        study = study_of(seed, effect=0)
+        given = (study.X, study.y, study.pairs)
+        chosen = fold_genes(*given, 100)
+        union = pd.DataFrame(dict.fromkeys(chosen, np.unique(chosen)))
+        for results, genes in [(own, chosen), (pooled, union)]:
+            results.append(Trial(study.y, genes, fold_calls(*given, genes, models=KNN)).best)
     assert abs(np.mean(own) - 0.5) < 0.12
-    assert np.mean(pooled) > 0.8
+    assert np.mean(pooled) > 0.75
 
 
-def test_a_held_out_pairs_labels_do_not_change_its_calls():
-    cohort = merge(cohorts(0, effect=0)["discovery"][:2])
-    own = cohort.patients == cohort.patients.iloc[0]
-    samples = cohort.samples.copy()
-    samples.loc[own, "group"] = samples.loc[own, "group"].to_numpy()[::-1]
-    before, after = (
-        leak_free_calls(MODEL, c)[:2] for c in (cohort, replace(cohort, samples=samples))
-    )
-    assert before["predicted"].tolist() == after["predicted"].tolist()[::-1]
-    assert before["model"].tolist() == after["model"].tolist()
-
-
-def test_another_cohort_is_scored_and_frozen_scores_ignore_its_other_samples():
-    roles = cohorts(0)
-    cohort, new = merge(roles["discovery"]), roles["validation"][0]
-    whole, part = (
-        score_cohort(MODEL, cohort, values, cohort.expression.columns)[0]
-        for values in (new.expression, new.expression[:5])
-    )
-    labels = with_states(new).labels
-    assert auc(labels, whole.loc[labels.index, "cohort-adapted"]) > 0.8
-    pd.testing.assert_series_equal(whole["frozen"][:5], part["frozen"])
+def test_pairs_of_one_line_on_two_platforms_are_one_line():
+    platforms = cohorts(0)["discovery"]
+    for k, name in enumerate(["A2780", "a-2780"]):
+        samples = platforms[k].samples
+        named = samples["patient"].replace(samples["patient"].iloc[0], name)
+        platforms[k] = replace(platforms[k], samples=samples.assign(cell_line=named))
+    study = Study(merge(platforms))
+    assert (study.pairs.nunique(), study.lines.nunique()) == (14, 13)
 
 
 def test_too_few_pairs_are_refused():
     with pytest.raises(InputError, match="at least 5 .* there are 4"):
-        pair_folds(pd.Series([*"aabbccdd"]))
+        Study(merge(cohorts(0)["discovery"][:1]))
+
+
+def nested(study):
+    def method(train, y, test):
+        return {"predicted": BestOfTwelve(repeats=1).fit(train, y, study.lines).predict(test)}
+
+    folds = patient_folds(study.y, study.lines, 14)
+    table = stack_folds(study.y, folds, over_folds(method, study.X, study.y, folds))
+    return HeldOut(RESISTANCE, study.y, table, folds, study.lines).estimate
 
 
 @pytest.mark.slow
-def test_on_noise_the_leak_free_accuracy_is_at_chance():
-    noise = [merge(cohorts(seed, effect=0)["discovery"]) for seed in range(10)]
-    calls = pd.concat([leak_free_calls(BestOfTwelve(repeats=1), cohort) for cohort in noise])
-    assert abs((calls["y"] == calls["predicted"]).mean() - 0.5) < 0.1
+def test_on_noise_the_nested_choice_of_model_is_at_chance():
+    values, lows, highs = np.transpose([nested(study_of(seed, effect=0)) for seed in range(10)])
+    assert abs(values.mean() - 0.5) < 0.1
+    assert np.mean((lows <= 0.5) & (highs >= 0.5)) >= 0.8

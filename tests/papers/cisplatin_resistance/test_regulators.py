@@ -51,6 +51,11 @@ def test_only_mirnas_that_oppose_their_gene_are_linked():
     assert links.to_numpy().tolist() == [["miR-1", "B", "up"], ["miR-2", "A", "down"]]
 
 
+def test_a_gene_of_no_direction_gets_each_mirna_once():
+    links = links_of({"MIR1": ["A"], "MIR2": ["A"]}, up=["mir-1", "mir-2"], down=["mir-2"])
+    assert regulators.hubs(links, pd.Series({"A": "no direction"}), 5).to_dict() == {"A": 2}
+
+
 def test_reports_follow_the_parameter_then_the_tissues_then_the_paper():
     names = ["ovarian cancer", "renal cell carcinoma", "adrenal cortical carcinoma", "glioma"]
     reports, kidney = pd.DataFrame({"cancer": names}), pd.DataFrame({"tissue": ["Kidney", None]})
@@ -74,7 +79,7 @@ def test_the_factor_network_its_centralities_and_its_export(tmp_path):
     table = regulators.centralities(graph)
     assert table.iloc[0].tolist() == ["gene, down", 3, 3, 0, pytest.approx(2 / 3)]
     assert table.loc["A"].tolist() == ["gene, up", 2, 1, 1, 0]
-    assert regulators.hubs(links, DIRECTIONS.index, 5).to_dict() == {"B": 3, "A": 1}
+    assert regulators.hubs(links, DIRECTIONS, 5).to_dict() == {"B": 3, "A": 1}
     assert set(regulators.core(graph, genes=1, regulators=2).edges) == {("A", "B"), ("F", "B")}
 
 

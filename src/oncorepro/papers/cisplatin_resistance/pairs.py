@@ -1,32 +1,42 @@
-"""Sensitive and resistant pairs: made from a cohort, harmonised, and averaged over replicates."""
+"""Sensitive and resistant pairs: made from a cohort, and harmonised."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-import numpy as np
+import networkx as nx
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError
+from oncorepro.methods.adaptation import adapt
 from oncorepro.methods.combat import ComBat
 from oncorepro.methods.normalise import QuantileNormaliser
 
 STATES = ["sensitive", "resistant"]
 
 
-def lines(cohort: Cohort) -> pd.Series:
-    """The line or patient of each sample. Samples that share one are not independent."""
-    if cohort.has("cell_line") and not cohort.has("patient"):
-        return cohort.samples["cell_line"].fillna(cohort.patients).astype(str)
-    return cohort.patients
+def spelling(cohort: Cohort) -> pd.Series:
+    """Each sample's `cell_line`, if any, without what differs from one catalogue to the next."""
+    names = cohort.samples.reindex(columns=["cell_line"])["cell_line"].astype("string").str.upper()
+    plain = names.str.replace(r"^NCI|^NIH|/ATCC$|\(TB\)$|[\W_]", "", regex=True)
+    return plain.str.replace("O", "0").replace("", pd.NA)
 
 
-def has_states(cohort: Cohort) -> bool:
-    """Whether `group` already says which samples are sensitive and which resistant."""
-    return cohort.has("group") and bool(cohort.samples["group"].isin(STATES).any())
+def relatives(cohort: Cohort) -> pd.Series:
+    """One name for the samples that a `patient` or a `cell_line` joins, also at a remove."""
+    named = spelling(cohort).dropna()
+    graph = nx.empty_graph(cohort.patients)
+    for _, patients in cohort.patients[named.index].groupby(named):
+        nx.add_path(graph, patients)
+    first = {patient: min(group) for group in nx.connected_components(graph) for patient in group}
+    return cohort.patients.map(first)
+
+
+def _has_both(groups: pd.Series, patients: pd.Series) -> pd.Series:
+    return groups.groupby(patients).transform("nunique") == 2
 
 
 def with_states(cohort: Cohort, keep: int | None = None) -> Cohort:
@@ -34,19 +44,28 @@ def with_states(cohort: Cohort, keep: int | None = None) -> Cohort:
 
     A cohort with no such `group` is paired by `resistance`: within each tissue and batch, the
     most resistant line with the least, then the next two, and so on. The `keep` pairs with the
-    widest gap remain.
+    widest gap remain. Replicates count as one line, with their mean response.
     """
-    table = cohort.samples.assign(patient=lines(cohort))
-    if not has_states(cohort):
-        if not cohort.has("resistance"):
-            raise InputError(
-                f"{cohort.name} needs a `group` of sensitive or resistant, or a `resistance`."
-            )
+    table = cohort.samples.assign(patient=relatives(cohort))
+    if cohort.has("cell_line"):
+        named = table["cell_line"].dropna().astype(str).groupby(table["patient"])
+        names = named.agg(lambda each: " + ".join(sorted(set(each))))
+        table["patient"] = table["patient"].map(names[names != ""]).fillna(table["patient"])
+    if cohort.has("group") and table["group"].isin(STATES).any():
+        # Whole pairs stay as they were given, also several that come from one line.
+        whole = _has_both(table["group"].where(table["group"].isin(STATES)), cohort.patients)
+        kept = (whole | ~table["group"].isin(STATES)).groupby(table["patient"]).transform("all")
+        several = cohort.patients.groupby(table["patient"]).transform("nunique") > 1
+        table["patient"] = table["patient"].mask(kept & several, cohort.patients)
+    elif cohort.has("resistance"):
         paired = _opposites(table)[:keep]
         states = {line: STATES[k] for pair in paired for k, line in enumerate(pair)}
-        names = {line: " vs ".join(pair) for pair in paired for line in pair}
-        table = table.assign(
-            group=table["patient"].map(states), patient=table["patient"].map(names)
+        titles = {line: " vs ".join(pair) for pair in paired for line in pair}
+        table["group"] = table["patient"].map(states)
+        table["patient"] = table["patient"].map(titles)
+    else:
+        raise InputError(
+            f"{cohort.name} needs a `group` of sensitive or resistant, or a `resistance`."
         )
     return replace(cohort, samples=table).take(table["group"].isin(STATES))
 
@@ -66,7 +85,7 @@ def _opposites(table: pd.DataFrame) -> list[tuple[str, str]]:
 def complete_pairs(cohort: Cohort, keep: int | None = None) -> Cohort:
     """`with_states`, without the patients or lines that lack one of the two states."""
     known = with_states(cohort, keep)
-    both = known.samples.groupby("patient")["group"].transform("nunique") == 2
+    both = _has_both(known.samples["group"], known.patients)
     if not both.any():
         raise InputError(
             f"{cohort.name} has no pair. Give a sensitive and a resistant sample the same "
@@ -76,37 +95,17 @@ def complete_pairs(cohort: Cohort, keep: int | None = None) -> Cohort:
 
 
 def without_shared_lines(cohort: Cohort, others: Sequence[Cohort]) -> Cohort:
-    """Drop each `cell_line` that another cohort has too, however the two punctuate its name."""
-
-    def spelling(each: Cohort) -> pd.Series:
-        names = each.samples["cell_line"].dropna().astype(str).str.upper()
-        return names.str.replace(r"^NCI|/ATCC$|\(TB\)$|[\W_]", "", regex=True)
-
-    if not cohort.has("cell_line"):
-        return cohort
-    seen = {name for other in others if other.has("cell_line") for name in spelling(other)}
-    own = spelling(cohort)
-    return cohort.take(cohort.samples.index.drop(own.index[own.isin(seen)]))
-
-
-def average_replicates(
-    values: pd.DataFrame, samples: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.Series, pd.Series]:
-    """One row for each state of each pair, its label (1 is resistant), and its pair."""
-    table = samples.loc[values.index]
-    names = (table["patient"] + ", " + table["group"].astype(str)).to_numpy()
-    states = table.groupby(names)[["patient", "group"]].first()
-    matrix = values.to_numpy()
-    means = np.stack([matrix[names == name].mean(axis=0) for name in states.index])
-    labels = (states["group"] == "resistant").astype(int)
-    return pd.DataFrame(means, states.index, values.columns), labels, states["patient"]
+    """Drop each `cell_line` that another cohort has too, and its replicates."""
+    seen = pd.concat([spelling(other) for other in others]).dropna()
+    shared = spelling(cohort).isin(seen).groupby(relatives(cohort)).transform("any")
+    return cohort.take(~shared.astype(bool))
 
 
 class Harmoniser(TransformerMixin, BaseEstimator):
     """Quantile normalisation, then ComBat. Labels only serve to refuse a batch of one class.
 
     Samples of a known batch are transformed frozen. Three or more from a new batch are
-    cohort-adapted, and fewer are only normalised.
+    cohort-adapted, and fewer are only normalised. `corrected_` has the samples of `fit`.
     """
 
     def __init__(self, batches: pd.Series) -> None:
@@ -114,7 +113,8 @@ class Harmoniser(TransformerMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: ArrayLike | None = None) -> Self:
         self.normaliser_ = QuantileNormaliser().fit(X)
-        self.combat_ = ComBat(self.batches).fit(self.normaliser_.transform(X), y)
+        self.combat_ = ComBat(self.batches)
+        self.corrected_ = self.combat_.fit_transform(self.normaliser_.transform(X), y)
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
@@ -123,5 +123,5 @@ class Harmoniser(TransformerMixin, BaseEstimator):
             if batch in self.combat_.maps_:
                 parts.append(self.combat_.transform(part))
             else:
-                parts.append(self.combat_.adapt(part) if len(part) >= 3 else part)
+                parts.append(adapt(part, self.corrected_) if len(part) >= 3 else part)
         return pd.concat(parts).loc[X.index]

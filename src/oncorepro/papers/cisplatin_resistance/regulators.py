@@ -7,6 +7,7 @@ import networkx as nx
 import pandas as pd
 
 from oncorepro.errors import InputError
+from oncorepro.methods.enrichment import over_representation
 
 PAPER_CANCERS = ["ovarian", "pancreatic", "non-small cell lung"]
 # A tissue, and the further words by which miRCancer names its cancers.
@@ -65,9 +66,12 @@ def mirna_links(mirdb: Mapping[str, list[str]], reports: pd.DataFrame) -> pd.Dat
 
 
 def opposed(links: pd.DataFrame, directions: pd.Series) -> pd.DataFrame:
-    """The links to the genes in `directions` (up or down) whose miRNA goes the other way."""
-    wanted = links["target"].map(directions.map({"up": "down", "down": "up"}))
-    return links[links["direction"] == wanted]
+    """The links to the genes in `directions`, less those of a miRNA that goes its gene's way."""
+    own = links[links["target"].isin(directions.index)]
+    if "direction" not in own:
+        return own
+    own = own[own["direction"] != own["target"].map(directions)]
+    return own.drop_duplicates(["regulator", "target"])
 
 
 def factor_links(trrust: pd.DataFrame) -> pd.DataFrame:
@@ -78,14 +82,9 @@ def factor_links(trrust: pd.DataFrame) -> pd.DataFrame:
     return links.fillna({"kind": "unknown"}).rename(columns={"factor": "regulator"})
 
 
-def targets(links: pd.DataFrame) -> dict[str, list[str]]:
-    """The targets of each regulator, as gene sets."""
-    return links.groupby("regulator")["target"].unique().map(list).to_dict()
-
-
 def network(links: pd.DataFrame, directions: pd.Series, kind: str) -> nx.DiGraph:
     """Arrows from each regulator, a node of this `kind`, to the genes in `directions`."""
-    own = links[links["target"].isin(directions.index)]
+    own = opposed(links, directions)
     graph = nx.from_pandas_edgelist(own, "regulator", "target", True, nx.DiGraph)
     kinds = ("gene, " + directions).reindex(list(graph), fill_value=kind)
     nx.set_node_attributes(graph, kinds.to_dict(), "kind")
@@ -112,10 +111,15 @@ def centralities(graph: nx.DiGraph) -> pd.DataFrame:
     )
 
 
-def hubs(links: pd.DataFrame, genes: Iterable[str], n: int) -> pd.Series:
+def hubs(links: pd.DataFrame, directions: pd.Series, n: int) -> pd.Series:
     """The number of regulators of the `n` genes that have most. Ties go by name."""
-    counts = links.loc[links["target"].isin(list(genes)), "target"].value_counts()
+    counts = opposed(links, directions)["target"].value_counts()
     return counts.sort_index().sort_values(ascending=False, kind="stable").head(n)
+
+
+def all_hubs(links: Mapping[str, pd.DataFrame], directions: pd.Series, n: int) -> list[str]:
+    """The genes that are hubs of either network."""
+    return sorted({gene for table in links.values() for gene in hubs(table, directions, n).index})
 
 
 def core(graph: nx.DiGraph, genes: int = 20, regulators: int = 35) -> nx.DiGraph:
@@ -128,3 +132,11 @@ def core(graph: nx.DiGraph, genes: int = 20, regulators: int = 35) -> nx.DiGraph
     part = nx.DiGraph(list(graph.in_edges(kept)))
     sources = top(part.out_degree, regulators)
     return graph.edge_subgraph(part.out_edges(sources)).copy()
+
+
+def factor_pathways(
+    links: pd.DataFrame, genes: pd.Index, kegg: Mapping[str, list[str]], background: Iterable[str]
+) -> pd.DataFrame:
+    """The over-representation of the transcription factors of these genes."""
+    factors = links.loc[links["target"].isin(genes), "regulator"]
+    return over_representation(factors, kegg, background)
