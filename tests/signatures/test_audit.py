@@ -6,13 +6,19 @@ import pandas as pd
 import pytest
 
 from oncorepro import audit_signatures, load_model
+from oncorepro.audit.held_out import cross_validate
 from oncorepro.audit.metrics import Estimate
+from oncorepro.audit.survival import hazard_per_sd
 from oncorepro.data.read import write_cohort
 from oncorepro.errors import InputError
+from oncorepro.methods.tuned_ridge import TunedRidge
+from oncorepro.outcomes import TimeToEvent
 from oncorepro.papers.signature_audit.simulate import CARRIERS, IDLE, cohorts
 from oncorepro.run.chapters import ROOT
 from oncorepro.run.report import run_chapter
 from oncorepro.signatures.findings import pooled
+from oncorepro.signatures.scoring import Scored
+from oncorepro.signatures.study import Study
 
 GENES = ["G0", "G1", "G2", "G3"]
 FORMULA = dict.fromkeys(GENES, 0.5)
@@ -193,6 +199,19 @@ def test_noise_is_seldom_certified_among_many_signatures_and_cohorts(make_cohort
         result = audit(sets, first, others, score=score, seed=seed)
         certified += any(finding.works == "yes" for finding in result.findings)
     assert certified <= 1
+
+
+@pytest.mark.slow
+def test_the_hazard_ratio_of_a_cross_validated_score_has_an_honest_error(make_cohort):
+    z = []
+    for seed in range(60):
+        cohort = make_cohort(genes=5, seed=seed)
+        (arm,) = Study.of(cohort, effort="quick").arms(TimeToEvent())
+        held_out = cross_validate(TunedRidge(), cohort, arm.outcome, repeats=2)
+        scored = Scored.cross_validated(arm, held_out)
+        row = scored.widened_ratio(hazard_per_sd(scored.y, scored.scores))
+        z.append(row["coef"] / row["se"])
+    assert 0.7 < np.std(z) < 1.2 and np.mean(z) < 0.2
 
 
 @pytest.mark.slow

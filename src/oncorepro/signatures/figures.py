@@ -22,11 +22,10 @@ SERIES = {"Signature": BLUE, "Random genes": GREY, "Covariates": ORANGE, "Prolif
 
 
 def ratio_text(row: pd.Series) -> str:
-    """A hazard ratio with its interval, if it has one."""
+    """A hazard ratio with its interval."""
     if not 0.001 < row["hr"] < 1000:
         return "Hazard ratio not estimable"
-    interval = "" if np.isnan(row["low"]) else f" ({row['low']:.2f} to {row['high']:.2f})"
-    return f"Hazard ratio {row['hr']:.2f}{interval}"
+    return f"Hazard ratio {row['hr']:.2f} ({row['low']:.2f} to {row['high']:.2f})"
 
 
 def beside_rivals(finding: Finding) -> Axes:
@@ -45,7 +44,7 @@ def beside_rivals(finding: Finding) -> Axes:
         if finding.random:
             rows.append(("All evidence", "Random genes", *finding.random.estimate))
     table = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"]).set_index("row")
-    ax = axes(None, (6.5, 1.3 + 0.62 * table.index.nunique()))
+    ax = axes(None, (6.5, 1.7 + 0.62 * table.index.nunique()))
     label = f"{finding.outcome.metric} for {finding.outcome.question}"
     ladder(table, label, None, ax, SERIES)
     ax.axvline(0.5, color=INK, linestyle=":", linewidth=1)

@@ -130,29 +130,29 @@ class Finding:
 
     @cached_property
     def hazards(self) -> pd.DataFrame:
-        """For survival, the hazard ratio of one standard deviation in each cohort, and `pooled`.
+        """For survival, the hazard ratio of one standard deviation in each cohort.
 
-        Only fixed scores in cohorts that are evidence are pooled: out of fold, a test is unsound.
+        If several are evidence, a last row pools those.
         """
         if not isinstance(self.outcome, TimeToEvent):
             return pd.DataFrame()
-        rows = {c.arm.name: hazard_per_sd(c.scored.y, c.scored.scores) for c in self.checks}
+        rows = {}
+        for check in self.checks:
+            scored = check.scored
+            rows[check.arm.name] = scored.widened_ratio(hazard_per_sd(scored.y, scored.scores))
         table = pd.DataFrame(rows).T
-        sound = table.loc[[c.arm.name for c in self.tested if not c.scored.held_out]].dropna()
-        out_of_fold = [c.arm.name for c in self.checks if c.scored.held_out]
-        table.loc[out_of_fold, ["low", "high", "p"]] = np.nan
-        if len(sound) > 1:
-            table = pd.concat([table, pooled_hazard(sound).to_frame().T])
-        return table
+        evidence = table.loc[[check.arm.name for check in self.tested]].dropna()
+        if len(evidence) < 2:
+            return table
+        return pd.concat([table, pooled_hazard(evidence).to_frame().T])
 
     @property
     def hazard(self) -> pd.Series | None:
-        """The pooled row of `hazards`, or that of the only cohort which could be pooled."""
-        names = [c.arm.name for c in self.tested if not c.scored.held_out]
-        if self.hazards.empty or not names:
+        """The pooled row of `hazards`, or that of the only cohort that is evidence."""
+        if self.hazards.empty or not self.tested:
             return None
         is_pooled = len(self.hazards) > len(self.checks)
-        return self.hazards.iloc[-1] if is_pooled else self.hazards.loc[names[0]]
+        return self.hazards.iloc[-1] if is_pooled else self.hazards.loc[self.tested[0].arm.name]
 
     def _if_it_works(self, surely: bool, possibly: bool) -> str:
         return _answer(surely and self.works == YES, possibly and self.works != NO)

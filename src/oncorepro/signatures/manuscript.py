@@ -26,8 +26,10 @@ from oncorepro.signatures.rivals import SCORE
 from oncorepro.signatures.scoring import Check, fixed_scores, standard
 from oncorepro.signatures.study import is_multiclass, outcome_key
 
-UNSOUND = ["low", "high", "p"]  # Of a score out of fold: the folds share their training patients.
-OUT_OF_FOLD = " A cross-validated score gets no interval or test, as its folds share patients."
+RATIO = ["hr", "low", "high", "p"]
+OUT_OF_FOLD = (
+    " For a cross-validated score, errors are taken √2 larger, as its folds share patients."
+)
 
 
 def add_manuscript(result: Result, findings: Sequence[Finding], years: Sequence[float]) -> None:
@@ -81,14 +83,13 @@ def _add_curves(result: Result, finding: Finding) -> None:
         cutoff = _stated_cutoff(result, check)
         groups = split(check.scored.scores, cutoff)
         high = (groups == "high").to_frame("high")
-        row = cox_table(high, y).loc["high", ["hr", *UNSOUND]]
+        row = cox_table(high, y).loc["high", RATIO]
         row["p"] = survival_test(y, groups)
-        if check.scored.held_out:
-            row[UNSOUND] = np.nan
+        row = check.scored.widened_ratio(row)
         sizes = {"above": int(high["high"].sum()), "below": int((~high["high"]).sum())}
         rows[check.arm.name] = {"cut": "median" if cutoff is None else "published", **sizes, **row}
         title = f"{_title(check)}\n{figures.ratio_text(row)}"
-        panels[title] = (y, groups, None if check.scored.held_out else row["p"])
+        panels[title] = (y, groups, row["p"])
     question = finding.outcome.question
     label = question[0].upper() + question[1:]
     caption = (
@@ -110,10 +111,7 @@ def _add_hazards(result: Result, finding: Finding) -> None:
             known = covariate_table(check.arm.cohort.samples.loc[y.index], check.arm.covariates)
             terms["adjusted"] = terms["alone"].join(known, how="inner")
         for name, X in terms.items():
-            row = cox_table(X, y).loc[SCORE].copy()
-            if check.scored.held_out:
-                row[UNSOUND] = np.nan
-            rows[check.arm.name, name] = row
+            rows[check.arm.name, name] = check.scored.widened_ratio(cox_table(X, y).loc[SCORE])
     table = pd.DataFrame(rows).T.rename_axis(["cohort", "score"]).astype({"patients": int})
     caption = (
         "Hazard ratios for one standard deviation of the score, alone and adjusted for the "
@@ -148,18 +146,17 @@ def _add_discrimination(result: Result, finding: Finding, years: Sequence[float]
         time, event, values = aligned(y, scores)
         counts = check.arm.counts(y.index)
         draws = concordance(time, event, 1.0 * event, values, counts)
-        harrell = percentiles(harrell_c(y, scores), draws)._asdict()
-        rows = [harrell | {"events": int(event.sum()), "uno": check.estimate.value}]
+        harrell = check.scored.widened(percentiles(harrell_c(y, scores), draws))._asdict()
+        indices[check.arm.name] = harrell | {
+            "events": int(event.sum()),
+            "uno": check.estimate.value,
+        }
         intervals = time_auc_intervals(y, scores, [12 * year for year in years], counts)
-        for year, found in zip(years, intervals, strict=True):
+        for year, found in zip(years, map(check.scored.widened, intervals), strict=True):
             row: dict[str, object] = {"cohort": check.arm.name, "years": f"{year:g}"}
             row[finding.outcome.unit] = int(np.sum(event & (time <= 12 * year)))
             row["still followed"] = int(np.sum(time > 12 * year))
-            rows.append(row | {"AUC": found.value, "low": found.low, "high": found.high})
-        if check.scored.held_out:
-            rows = [row | {"low": np.nan, "high": np.nan} for row in rows]
-        indices[check.arm.name] = rows[0]
-        areas += rows[1:]
+            areas.append(row | {"AUC": found.value, "low": found.low, "high": found.high})
     names = {"events": finding.outcome.unit, "uno": "Uno's C", "value": "Harrell's C"}
     table = pd.DataFrame.from_dict(indices, orient="index")[[*names, "low", "high"]]
     caption = (
@@ -189,11 +186,9 @@ def _add_multivariable(result: Result, finding: Finding) -> None:
     parts = {}
     for check in finding.checks:
         if check.adjusted is not None:
-            part = check.adjusted[["hr", *UNSOUND, "patients"]].copy()
-            if check.scored.held_out:
-                part.loc[SCORE, UNSOUND] = np.nan
+            part = check.adjusted[[*RATIO, "patients"]].copy()
             # With no event in a level, or in the one that it is compared with, there is no ratio.
-            part.loc[check.adjusted["se"] > 50, ["hr", *UNSOUND]] = np.nan
+            part.loc[check.adjusted["se"] > 50, RATIO] = np.nan
             parts[check.arm.name] = part.rename(lambda term: term.replace("_", " "))
     if not parts:
         return
@@ -245,8 +240,8 @@ def _add_gains(result: Result, checks: Sequence[Check]) -> None:
             rows.append(row | check.added.summary() | {"p": 2 * ndtr(-abs(check.adds_z))})
     caption = (
         "The covariates alone (clinical) and with the signature (combined), both cross-validated, "
-        "and the gain. For a fixed score the p-value is the likelihood ratio's, which can find "
-        "information too slight to move the gain. For genes fitted there it is the gain's own."
+        "and the gain. The p-value is that of the score in one model with the covariates, which "
+        "can find information too slight to move the gain."
     )
     result.add_table("added-value", pd.DataFrame(rows), caption)
 
@@ -307,8 +302,8 @@ def _add_genes(result: Result, finding: Finding) -> None:
         f"{finding.outcome.metric} of that gene only, in the direction of its weight."
     )
     reading = (
-        f"The best single gene is {table.index[0]}, at {table['alone'].iloc[0]:.2f}; all together "
-        f"reach {check.estimate.value:.2f}."
+        f"The best single gene is {table.index[0]}, at {table['alone'].iloc[0]:.2f}; being "
+        f"picked after the fact flatters it. All together reach {check.estimate.value:.2f}."
     )
     result.add_table(name, table, caption, reading)
     draw = partial(figures.genes, table, finding)

@@ -73,8 +73,8 @@ def proliferation(arms: list[Arm], genes: Sequence[str]) -> dict[Arm, Scored]:
 def compare(check: Check, rivals: dict[str, dict[Arm, Scored]], detailed: bool) -> None:
     """Set the check beside each rival on the same patients, and test what it adds to the clinic.
 
-    A fixed score is one term, which a likelihood ratio tests soundly. Genes that are fitted here
-    are judged by their cross-validated gain, which `detailed` also asks of a fixed score.
+    The score is one term, which a likelihood ratio tests soundly. Several classes are judged by
+    the cross-validated gain, which `detailed` also asks of the others.
     """
     for name, found in rivals.items():
         if (rival := found.get(check.arm)) and np.isfinite(rival.value):
@@ -86,14 +86,13 @@ def compare(check: Check, rivals: dict[str, dict[Arm, Scored]], detailed: bool) 
     table = _covariates(check.arm, check.scored.y.index)
     if table.empty or outcome.size(check.scored.y.loc[table.index]) < 5:
         return
-    by_gain = check.scored.held_out is not None or is_multiclass(outcome)
-    if by_gain or detailed:
+    if detailed or is_multiclass(outcome):
         check.added = _gain(check, table)
-    if not is_multiclass(outcome):
-        check.adjusted, check.adds_z = _adjusted(check, table)
-    if by_gain:
+    if is_multiclass(outcome):
         gain = check.added.gain
         check.adds_z = Z * gain.value / max(gain.value - gain.low, 1e-9)
+    else:
+        check.adjusted, check.adds_z = _adjusted(check, table)
 
 
 def _covariates(arm: Arm, samples: pd.Index) -> pd.DataFrame:
@@ -112,7 +111,9 @@ def _adjusted(check: Check, covariates: pd.DataFrame) -> tuple[pd.DataFrame, flo
     else:
         table, _, loglik = fit_odds(both, y)
         chi2 = max(2 * (loglik - fit_odds(covariates, y).loglik), 0)
-    return table.assign(patients=len(y)), float(np.sign(table["coef"].iloc[0]) * np.sqrt(chi2))
+    table.loc[SCORE] = check.scored.widened_ratio(table.loc[SCORE])
+    z = np.sign(table.loc[SCORE, "coef"]) * np.sqrt(chi2) / check.scored.widening
+    return table.assign(patients=len(y)), float(z)
 
 
 def _gain(check: Check, covariates: pd.DataFrame) -> AddedValue:

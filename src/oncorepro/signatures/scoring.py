@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr, ndtri
 
 from oncorepro.audit.controls import Control
 from oncorepro.audit.external import Transfer
@@ -58,6 +59,29 @@ class Scored:
         if self.held_out:
             return self.held_out.estimate
         return percentiles(self.value, self.draws).never_certain(self.size)
+
+    @property
+    def widening(self) -> float:
+        """By how much the error of a statistic of `scores` exceeds that of a fixed score.
+
+        Out of fold, each patient also trains the others' models. On noise that doubles the
+        variance, and with any signal it does less.
+        """
+        return 2**0.5 if self.held_out else 1.0
+
+    def widened(self, found: Estimate) -> Estimate:
+        """A fixed score's interval of an AUC or C-index, made right for these `scores`."""
+        ends = found.value + self.widening * (np.array(found[1:]) - found.value)
+        return Estimate(found.value, *ends.clip(0, 1).tolist())
+
+    def widened_ratio(self, row: pd.Series) -> pd.Series:
+        """The same for a row with a ratio `hr`, its `low`, `high` and `p`, and perhaps `se`."""
+        row = row.copy()
+        with np.errstate(over="ignore"):
+            row[["low", "high"]] = row["hr"] * (row[["low", "high"]] / row["hr"]) ** self.widening
+        row["p"] = 2 * ndtr(ndtri(row["p"] / 2) / self.widening)
+        row[row.index == "se"] *= self.widening
+        return row
 
     @property
     def split_error(self) -> float:
