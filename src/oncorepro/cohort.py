@@ -180,7 +180,7 @@ class Cohort:
         own = self.samples.index.to_series().astype(str)
         if "patient" not in self.samples:
             return own
-        return self.samples["patient"].astype(object).fillna(own).astype(str)
+        return self.samples["patient"].astype(str).where(self.samples["patient"].notna(), own)
 
     @property
     def labels(self) -> pd.Series:

@@ -1,9 +1,10 @@
 """The one way that repeated work is spread over cores or a cluster."""
 
 import signal
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
@@ -16,22 +17,33 @@ Result = TypeVar("Result")
 _nested = ContextVar("nested", default=False)
 
 
-def use_workers(jobs: int, scheduler: str = "") -> None:
-    """Send all later `pmap` calls to `jobs` local processes, or to a Dask scheduler."""
+def use_workers(jobs: int, scheduler: str = "") -> Any:
+    """Send all later `pmap` calls to `jobs` local processes, or to a Dask scheduler.
+
+    Gives the Dask client, if there is one.
+    """
     if not scheduler:
         # An interrupt can crash compiled code, so workers leave it to the parent, which ends them.
         deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
         parallel_config(backend="loky", n_jobs=jobs, inner_max_num_threads=1, **deaf)
-        return
+        return None
     try:
         from distributed import Client
     except ImportError:
         raise InputError("`scheduler` needs Dask: install the package's `dask` extra.") from None
     try:
-        Client(scheduler, timeout=10)
+        client = Client(scheduler, timeout=10)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler!r}.") from error
     parallel_config(backend="dask", n_jobs=-1)
+    return client
+
+
+@contextmanager
+def workers(jobs: int, scheduler: str = "") -> Iterator[None]:
+    """`use_workers` for one block, after which the caller's own settings return."""
+    with parallel_config(), use_workers(jobs, scheduler) or nullcontext():
+        yield
 
 
 def _task(func: Callable[[Item], Result], item: Item) -> Result:

@@ -42,7 +42,11 @@ def record(run: Any, built: Built) -> None:
 
     run.headline(metric=f"{arm.outcome.metric}, {arm.outcome.question}", baseline=0.5)
     run.headline(as_published=customary.value, shuffled=customary.shuffled.median)
-    run.headline(leak_free=nested.best.value, interval=nested.best.estimate[1:])
+    if arm.confounded:
+        for key in ("leak_free", "interval"):
+            run.skip(key, f"In {arm.name}, outcome and batch cannot be told apart.")
+    else:
+        run.headline(leak_free=nested.best.value, interval=nested.best.estimate[1:])
     run.headline(random_genes=built.random and built.random.median, external=external or None)
     run.skip("paper", "This chapter follows no paper.")
     if not built.random:

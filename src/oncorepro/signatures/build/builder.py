@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from joblib import parallel_config
-
 from oncorepro.audit.effort import Effort
 from oncorepro.data.symbols import Folder
-from oncorepro.parallel import use_workers
+from oncorepro.parallel import workers
 from oncorepro.signatures.build.built import Built
 from oncorepro.signatures.build.customary import customary_score
 from oncorepro.signatures.build.formula import formulas
@@ -85,8 +83,7 @@ def build_signature(
     study = problem.study
     cohort = problem.arm.cohort
     built = Built(problem)
-    with parallel_config():  # Puts the caller's workers back afterwards.
-        use_workers(jobs, scheduler)
+    with workers(jobs, scheduler):
         search = problem.search().fit(problem.X, problem.y)
         built.add_search(search)
         built.add_nested(nested_search(search, problem.X, problem.y, study.effort))

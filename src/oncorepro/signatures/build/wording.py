@@ -53,7 +53,7 @@ def opening(problem: Problem, nested: Nested, formulas: Sequence[Formula]) -> st
     if standing(nested.formula) == BORDERLINE:
         return (
             f"No formula clearly beats chance {where}. The search gives {subject} that is "
-            f"borderline, too near the line to call: a lead, and not a finding. {figure}"
+            f"borderline, as other folds could turn the answer: a lead, and not a finding. {figure}"
         )
     figures = (
         f"The nested {outcome.metric} is {nested.best} for the best pipeline, and "
