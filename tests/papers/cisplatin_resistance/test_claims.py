@@ -112,3 +112,13 @@ def test_normalising_does_not_pass_another_scale_off_as_the_same(stand_in, monke
         (transfer,) = transfers(run, study, study.X.columns)
         modes.append(transfer.mode(HUBS))
     assert modes == ["frozen", "cohort-adapted"]
+
+
+def test_a_cohort_of_lines_seen_before_is_left_out(stand_in, monkeypatch):
+    run, study = stand_in
+    panel = cohorts(0)["validation"][0]
+    seen = replace(panel, samples=panel.samples.assign(cell_line="A549"))
+    monkeypatch.setattr(run, "discovery", [seen])
+    monkeypatch.setattr(run, "validation", [seen])
+    assert not list(transfers(run, study, study.X.columns))
+    assert "seen before" in run.results["skipped"][-1]["reason"]

@@ -186,11 +186,13 @@ def transfers(run: Run, source: Study, genes: pd.Index) -> Iterator[Transfer]:
     """
     for given in run.validation:
         other = without_shared_lines(run.count("as read", given), run.discovery + run.training)
-        other = run.count("sensitive or resistant", with_states(run.count("a new line", other)))
-        new = other.log2().dropna(axis=1)
+        run.count("a new line", other)
+        if other.has("resistance") or other.has("group"):
+            other = run.count("sensitive or resistant", with_states(other))
+        new = given.log2().loc[other.samples.index].dropna(axis=1)
         shared = source.cohort.expression.columns.intersection(new.columns)
         usable = shared.intersection(genes)
-        if other.samples["group"].nunique() < 2:
+        if RESISTANCE.y(other).nunique() < 2:
             run.skip(given.name, "Without the lines seen before, it lacks one of the states.")
         elif len(usable) < 2:
             run.skip(given.name, "It shares fewer than two genes with the pairs.")
