@@ -153,7 +153,7 @@ def departure(chapter: Chapter, values: Mapping[str, Any]) -> str:
             continue
         accepted = (defaults[name].default, papers.get(name, defaults[name].default))
         if value not in accepted and not name.endswith("panel"):
-            changed.append(name)
+            changed.append(f"`{name}`")
     if values["effort"] == "quick":
         changed.append("effort")
     return f"Run with a changed {', '.join(changed)}." if changed else ""
