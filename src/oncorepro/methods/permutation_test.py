@@ -106,8 +106,9 @@ def _regrown(
     )
     stumps, size = _graft(new, 0, 1, old, kept)
     place = np.full(len(y), -1)
-    for row in np.flatnonzero(training):
-        place[row] = leaf(new, x, row, 0)
+    for row in range(len(y)):
+        if training[row]:
+            place[row] = leaf(new, x, row, 0)
     genes = np.flatnonzero(kept)
     weight = np.empty_like(training)
     for stump in stumps:
@@ -203,5 +204,5 @@ def _rises_alone(
             nearest[row] += values[row] > (levels[below] + levels[below + 1]) / 2
         for i, row in enumerate(held[k]):
             given = _loss(counts, nearest[donors[k, i]], y[row])
-            rises[k] += given - _loss(counts, nearest[row], y[row])
+            rises[k] += given - _loss(counts, int(nearest[row]), y[row])
     return rises / held.shape[1]
