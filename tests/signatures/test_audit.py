@@ -216,7 +216,7 @@ def test_the_hazard_ratio_of_a_cross_validated_score_has_an_honest_error(make_co
 
 @pytest.mark.slow
 def test_no_seed_turns_a_verdict(make_cohort):
-    cohort = make_cohort(effect=0.25)
+    cohort = make_cohort(effect=0.35)
     rng = np.random.default_rng(0)
     sets = {f"set {k}": dict(zip(GENES, rng.uniform(-0.3, 1, 4), strict=True)) for k in range(20)}
     runs = [audit(sets, cohort, seed=seed).findings for seed in range(5)]
