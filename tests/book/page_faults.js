@@ -1,9 +1,11 @@
 // What a reader would trip over on the open page, as a list of sentences.
-() => {
+async () => {
   const article = document.querySelector("article");
   const all = (selector) => [...article.querySelectorAll(selector)];
   const start = (node) => node.textContent.trim().replace(/\s+/g, " ").slice(0, 70);
   const faults = [];
+  await new Promise(requestAnimationFrame); // A new width may bring another drawing of a figure.
+  await Promise.allSettled(all("img").map((image) => image.decode()));
   all("details").forEach((details) => (details.open = true));
 
   const texts = [];

@@ -84,7 +84,7 @@ def read_signatures(source: Any) -> dict[str, Signature]:
         Genes, as a list, as `"A,B,C"` or in a file. A GMT file. A table, as a file or a
         DataFrame, with a `gene` column and any of `coefficient`, `direction` (up or down),
         `signature`, `intercept` and `cutoff`. A dictionary or Series of coefficients by gene. A
-        dictionary of any of these by name, or a list of files or of `Signature`s.
+        dictionary of any of these by name, or a list, each a file or a `Signature`.
 
     Returns
     -------
