@@ -101,8 +101,8 @@ run.figure(
 middle = np.median([finding.estimate.value for finding in findings])
 working = sum(finding.works == "yes" for finding in findings)
 predicts = (
-    f"Of {len(findings)} published formulas, {working} do better than chance, and their median "
-    f"{metric} over all {len(findings)} is {middle:.2f}."
+    f"Of {len(findings)} published formulas, {working} do better than chance. The median "
+    f"{metric} is {middle:.2f}."
 )
 run.finding(predicts)
 
@@ -137,10 +137,10 @@ run.table(
 
 # %% tags=["hide-input"]
 passed = [
-    f"{row['pass']} {test.replace('Beats', 'beat').replace('Adds', 'add')}"
+    f"{row['pass'] or 'none'} {test.replace('Beats', 'beat').replace('Adds', 'add')}"
     for test, row in hurdles.iloc[1:].iterrows()
 ]
-beats = f"Of those that do, {'; '.join(passed)}." if passed and working else ""
+beats = f"Of those {working}, {'; '.join(passed)}." if passed and working else ""
 rivals = audit.tables["verdicts"][["random", "proliferation", "clinical"]].median().dropna()
 names = {"random": "random genes", "clinical": "the covariates"}
 levels = "; ".join(f"{names.get(name, name)}, {value:.2f}" for name, value in rivals.items())

@@ -216,9 +216,9 @@ def test_the_hazard_ratio_of_a_cross_validated_score_has_an_honest_error(make_co
 
 @pytest.mark.slow
 def test_no_seed_turns_a_verdict(make_cohort):
-    cohort = make_cohort(effect=0.35)
+    cohort = make_cohort(n=200, effect=0.35)
     rng = np.random.default_rng(0)
-    sets = {f"set {k}": dict(zip(GENES, rng.uniform(-0.3, 1, 4), strict=True)) for k in range(20)}
+    sets = {f"set {k}": dict(zip(GENES, rng.uniform(-0.7, 1, 4), strict=True)) for k in range(20)}
     runs = [audit(sets, cohort, seed=seed).findings for seed in range(5)]
     answers = pd.DataFrame([{f.signature.name: f.works for f in run} for run in runs])
     assert answers.eq("yes").any(axis=None) and answers.eq("no").any(axis=None)

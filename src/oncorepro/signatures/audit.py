@@ -19,8 +19,8 @@ from oncorepro.outcomes import Outcome
 from oncorepro.parallel import pmap
 from oncorepro.signatures import rivals
 from oncorepro.signatures.contents import contents
-from oncorepro.signatures.findings import Finding, judge
-from oncorepro.signatures.panels import Panels
+from oncorepro.signatures.findings import BORDERLINE, Finding, judge
+from oncorepro.signatures.panels import MORE, Panels
 from oncorepro.signatures.result import Result
 from oncorepro.signatures.scoring import SCORES, Check, check_signature
 from oncorepro.signatures.signature import Signature, read_signatures
@@ -194,21 +194,24 @@ def _findings(
     findings = pmap(examine, given, "signatures")
     scored = [finding for finding in findings if finding.checks]
     sizes = [len(finding.signature) for finding in scored]
+    judge(scored)
     panels = Panels(arms, transfers, sizes, jobs)
     for finding in tqdm(
         scored, "signatures beside random genes", delay=2, leave=False, disable=single
     ):
-        _draw_random(finding, panels)
+        _draw_random(finding, panels, study.effort.panels)
+        is_quick = finding.signature.score != "refit" or (single and len(finding.signature) <= 200)
+        if is_quick and finding.beats("random") == BORDERLINE:
+            _draw_random(finding, panels, MORE * study.effort.panels)
     if single and scored:
         scored[0].shuffled = _shuffled(scored[0].checks[0])
-    judge(scored)
     return findings
 
 
-def _draw_random(finding: Finding, panels: Panels) -> None:
+def _draw_random(finding: Finding, panels: Panels, n: int) -> None:
     drawn = {}
     for check in finding.checks:
-        if (values := panels.values(check)) is not None:
+        if (values := panels.values(check, n)) is not None:
             drawn[check] = values
             check.random = rivals.against_random([check], [values])
     if basis := [check for check in finding.basis if check in drawn]:
@@ -236,7 +239,7 @@ def _note_gaps(study: Study, findings: list[Finding], given: int) -> None:
     for finding in findings:
         subject = finding.outcome.question if given == 1 else finding.signature.name
         for cohort, reason in finding.reasons.items():
-            failures.append(f"No result for {subject} in {cohort}: {reason}")
+            failures.append(f"{cohort} cannot test {subject}: {reason}")
     if not any(finding.checks for finding in findings):
         columns = study.cohorts[0].expression.columns
         hint = (
@@ -255,4 +258,4 @@ def _note_gaps(study: Study, findings: list[Finding], given: int) -> None:
     bare = [c.arm.name for c in checks if c.arm.has_clinic and "clinical" not in c.rivals]
     if bare and study.covariates:
         names = " or ".join(study.covariates)
-        study.notes.append(f"Too few patients of {some(bare)} have {names} to compare with.")
+        study.notes.append(f"There is too little data in {some(bare)} for a model of {names}.")

@@ -285,6 +285,8 @@ def _add_genes(result: Result, finding: Finding) -> None:
     table["alone"] = [
         metric(np.outer(x, sign)) for x, sign in zip(X.to_numpy().T, signs, strict=True)
     ]
+    if check.model is not None:
+        table["alone"] = np.maximum(table["alone"], 1 - table["alone"])
     if 1 < X.shape[1] <= 50:
         refitted = cross_validated(arm)
 
@@ -297,9 +299,10 @@ def _add_genes(result: Result, finding: Finding) -> None:
     table = table.sort_values("alone", ascending=False, kind="stable")
     name = f"{outcome_key(finding.outcome)}-genes"
     question = f"{finding.outcome.question} in {check.arm.name}"
+    direction = "of its weight" if check.model is None else "that suits it"
     caption = (
         f"The genes, for {question}. The weight is for one standard deviation. Alone is the "
-        f"{finding.outcome.metric} of that gene only, in the direction of its weight."
+        f"{finding.outcome.metric} of that gene only, in the direction {direction}."
     )
     reading = (
         f"The best single gene is {table.index[0]}, at {table['alone'].iloc[0]:.2f}; being "

@@ -18,6 +18,7 @@ from oncorepro.signatures.scoring import Check, standard
 from oncorepro.signatures.study import Arm
 
 POOL = 3  # The pool must be this many times the size of a panel.
+MORE = 5  # How many times the effort's panels may be drawn, to settle a borderline answer.
 
 
 class Metric:
@@ -98,25 +99,25 @@ class Panels:
         study = self.arms[0].study
         rng = np.random.default_rng(study.seed)
         longest = 2 * max(self.sizes)
-        orders = (rng.permutation(len(self.shared[0])) for _ in range(study.effort.panels))
+        orders = (rng.permutation(len(self.shared[0])) for _ in range(MORE * study.effort.panels))
         return np.array([order[:longest].astype(np.int32) for order in orders])
 
-    def _others(self, check: Check, size: int) -> list[np.ndarray]:
+    def _others(self, check: Check, size: int, n: int) -> list[np.ndarray]:
         is_own = self.shared[0].isin(check.signature.genes)
         longest = size + len(check.signature)
-        return [order[~is_own[order]][:size] for order in self.picks[:, :longest]]
+        return [order[~is_own[order]][:size] for order in self.picks[:n, :longest]]
 
-    def values(self, check: Check) -> np.ndarray | None:
-        """The metric of each panel in the check's arm, or None if genes are too few to draw."""
+    def values(self, check: Check, n: int) -> np.ndarray | None:
+        """The metric of `n` panels in the check's arm, or None if genes are too few to draw."""
         pool, members = self.shared
         refit = check.signature.score == "refit"
         if check.arm not in members or len(pool) < POOL * len(check.signature):
             return None
         if refit and not members[0].is_first:
             return None
-        return self._refitted(check) if refit else self._fixed(check)
+        return self._refitted(check, n) if refit else self._fixed(check, n)
 
-    def _fixed(self, check: Check) -> np.ndarray:
+    def _fixed(self, check: Check, n: int) -> np.ndarray:
         """The signature's own weights, per standard deviation, on standardised random genes."""
         arm = check.arm
         if arm not in self._kept:
@@ -128,34 +129,34 @@ class Panels:
         weights = weights.reindex(check.signature.genes, fill_value=0)
         column = weights.to_numpy(dtype=x.dtype)[:, None]
         return np.array(
-            [metric(x[:, genes] @ column) for genes in self._others(check, len(column))]
+            [metric(x[:, genes] @ column) for genes in self._others(check, len(column), n)]
         )
 
-    def _refitted(self, check: Check) -> np.ndarray:
+    def _refitted(self, check: Check, n: int) -> np.ndarray:
         size = check.X.shape[1]
         several = len(self.sizes) > 1
         if several and size > 20:
             size = round(20 * 1.25 ** round(np.log(size / 20) / np.log(1.25)))
-        key = (check.arm, check.mode, size)
+        key = (check.arm, check.mode, size, n)
         if key not in self._kept:
-            panels = list(self.picks[:, :size]) if several else self._others(check, size)
+            panels = list(self.picks[:n, :size]) if several else self._others(check, size, n)
             self._kept[key] = self._run(check.arm, check.mode, panels)
         return self._kept[key]
 
     def _run(self, arm: Arm, mode: Any, panels: list[np.ndarray]) -> np.ndarray:
-        size = len(panels[0])
+        shape = np.shape(panels)
         known = self._known
         if arm.is_first:
             value = cross_validated(arm)
             return np.array(self._map(lambda genes: value(known[:, genes]), panels))
-        if size not in self._kept:
+        if shape not in self._kept:
             targets = residuals(encode(self.shared[1][0].y))
-            self._kept[size] = self._map(lambda g: tuned_ridge(known[:, g], targets), panels)
+            self._kept[shape] = self._map(lambda g: tuned_ridge(known[:, g], targets), panels)
         if (arm, mode) not in self._kept:
             view = self.transfers[arm.name].view(self.shared[0], mode)
             self._kept[arm, mode] = self._array(view)
         new = self._kept[arm, mode]
-        fits: list[Ridge] = self._kept[size]
+        fits: list[Ridge] = self._kept[shape]
         metric = Metric(arm)
         return np.array([metric(f.scores(new[:, g])) for f, g in zip(fits, panels, strict=True)])
 

@@ -52,7 +52,7 @@ def clinical(arms: list[Arm]) -> dict[Arm, Scored]:
 
 
 def proliferation(arms: list[Arm], genes: Sequence[str]) -> dict[Arm, Scored]:
-    """The mean of the standardised `genes`, in the direction that suits it over all the arms."""
+    """The mean of the standardised `genes`, in the direction that suits it in the evidence."""
     means = {}
     for arm in arms:
         X = arm.usable(genes)
@@ -66,7 +66,8 @@ def proliferation(arms: list[Arm], genes: Sequence[str]) -> dict[Arm, Scored]:
             found[arm] = Scored.cross_validated(arm, held)
         else:
             found[arm] = Scored.fixed(arm, score)
-    lean = sum(s.size * (s.value - 0.5) for s in found.values() if not s.held_out)
+    judges = [score for arm, score in found.items() if arm.evidence] or list(found.values())
+    lean = sum(score.size * (score.value - 0.5) for score in judges if not score.held_out)
     return {arm: Scored.fixed(arm, -means[arm]) for arm in found} if lean < 0 else found
 
 

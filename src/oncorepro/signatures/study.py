@@ -268,7 +268,7 @@ class Study:
         for position, cohort in enumerate(self.cohorts):
             arm = Arm(cohort, outcome, self, self.chosen_on_first and position == 0)
             if reason := shortfall(arm, arm.y):
-                self.notes.append(f"No result for {outcome.question} in {arm.name}: {reason}")
+                self.notes.append(f"{arm.name} cannot test {outcome.question}: {reason}")
                 continue
             arms.append(arm)
             if arm.batches is not None and not arm.confounded:

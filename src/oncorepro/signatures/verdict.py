@@ -171,13 +171,12 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
     result = f"{count:,} of the {len(tested):,} signatures tested {verb} better than chance"
     if YES not in answers:
         result = f"there is no clear evidence for any of the {len(tested):,} signatures tested"
+    near = f", with {answers.count(BORDERLINE):,} borderline" if BORDERLINE in answers else ""
     median = np.median([finding.estimate.value for finding in tested])
     sentences = [
-        f"{opening} {result}, at a false discovery rate of 5%.",
+        f"{opening} {result}, at a false discovery rate of 5%{near}.",
         f"Their median {outcome.metric} is {median:.2f}, where 0.5 is chance.",
     ]
-    if BORDERLINE in answers:
-        sentences.append(f"Borderline, and not counted: {answers.count(BORDERLINE):,}.")
     if lucky := sum(f.works == NO and f.estimate.low > 0.5 for f in tested):
         sentences.append(
             f"For {lucky:,} more the interval lies above chance, which among so many can be luck."
