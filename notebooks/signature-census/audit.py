@@ -51,7 +51,7 @@ proliferation = proliferation or run.discovery[0].truth.get("proliferation", [])
 # A published model is a sum: each gene's log2 value times its coefficient. Nothing is fitted here,
 # so no cohort is spent on training, and all of them are tests. A gene that a cohort lacks adds
 # nothing to the sum. Where that takes over half of the genes or of their weight, the cohort does
-# not score the model.
+# not score the model. A gene that is listed twice gets the sum of its coefficients.
 
 # %%
 signatures = read_signatures(field)
@@ -71,6 +71,7 @@ audit = audit_signatures(
 )
 findings = census.tested(audit.findings)
 metric = findings[0].outcome.metric
+cohorts = run.discovery + run.validation
 
 # %% tags=["hide-input"]
 papers = {signature.about.get("pmid") for signature in signatures.values()} - {None}
@@ -78,10 +79,13 @@ source = f", from {len(papers)} papers" if papers else ""
 whole = (audit.performance["weight missing"] == 0).mean()
 run.say(
     f"There are {len(signatures)} formulas{source}, and {len(findings)} can be scored in at least "
-    f"one cohort. In {whole:.0%} of the pairs of a formula and a cohort, every gene is measured."
+    f"one cohort. In {whole:.0%} of those scores, every gene is measured."
 )
+particular = [note for signature in signatures.values() for note in signature.notes]
+run.metric("notes on the formulas", particular)
 for note in audit.notes:
-    run.say(note)
+    if note not in particular:
+        run.say(note)
 
 # %% [markdown]
 # ## How many predict at all?
@@ -97,6 +101,7 @@ run.figure(
     f"Each formula's {metric} over the cohorts, with its 95% interval. The lines are the rivals' "
     "medians: a formula to the left of one does worse than that rival.",
     lead=True,
+    on=cohorts,
 )
 middle = np.median([finding.estimate.value for finding in findings])
 working = sum(finding.works == "yes" for finding in findings)
@@ -128,7 +133,12 @@ if ratios:
 
 # %%
 hurdles = census.hurdles(findings)
-run.table("hurdles", hurdles, "How many formulas pass each test. Each test includes the first.")
+run.table(
+    "hurdles",
+    hurdles,
+    "How many formulas pass each test. Each test includes the first.",
+    on=cohorts,
+)
 run.table(
     "cohorts",
     census.by_cohort(audit.performance),
@@ -157,13 +167,19 @@ run.metric("hurdles", hurdles.to_dict("index"))
 # %%
 similarity = next(table for name, table in audit.tables.items() if name.endswith("similarity"))
 alike(similarity, named=False)
-run.figure("alike", "The correlation of each pair of scores. A red block is a group that agrees.")
+run.figure(
+    "alike",
+    "The correlation of each pair of scores. A red block is a group that agrees.",
+    on=cohorts,
+)
 
 # %%
 likeness = census.likeness(findings)
 if len(likeness) > 2:
     census.plot_likeness(likeness, metric)
-    run.figure("proliferation", f"Each formula's {metric}, by its likeness to proliferation.")
+    run.figure(
+        "proliferation", f"Each formula's {metric}, by its likeness to proliferation.", on=cohorts
+    )
     r = likeness["r"].corr(likeness["value"], method="spearman")
     run.finding(
         f"Across the formulas, the {metric} has a rank correlation of {r:.2f} with how closely the "
@@ -180,7 +196,12 @@ if len(likeness) > 2:
 # %%
 kinds = census.by_kind(findings, kind)
 if len(kinds):
-    run.table("kinds", kinds, f"The formulas by what they were made for, with the median {metric}.")
+    run.table(
+        "kinds",
+        kinds,
+        f"The formulas by what they were made for, with the median {metric}.",
+        on=cohorts,
+    )
 
 # %% [markdown]
 # A formula may also have been trained on one of these very cohorts, which would flatter it. We

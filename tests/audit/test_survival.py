@@ -9,8 +9,6 @@ from sksurv.util import Surv
 from statsmodels.stats.meta_analysis import combine_effects
 
 from oncorepro.audit import survival
-from oncorepro.audit.resampling import patient_folds
-from oncorepro.errors import InputError
 from oncorepro.methods.cox import CoxModel
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "survival"
@@ -60,17 +58,3 @@ def test_pooling_equals_statsmodels():
     peer = combine_effects(table["coef"].to_numpy(), table["se"].to_numpy() ** 2, method_re="dl")
     expected = [peer.mean_effect_re, peer.sd_eff_w_re, peer.i2]
     assert np.allclose(survival.pooled_hazard(table)[["coef", "se", "i2"]], expected)
-
-
-def test_only_a_real_gene_adds_to_stage():
-    X, y = patients()
-    y["stage"] = pd.Series(["I", "II", "III", None] * 75)
-    folds = patient_folds(y["os_event"], None, 3)
-    real, noise = (survival.added_value(X[[gene]], y, folds, 50) for gene in X)
-    assert real["patients"] == 225 and real["low"] > 0 and real["p"] < 1e-6
-    assert noise["gain"] < real["low"] and noise["p"] > 0.01
-    assert (
-        survival.panel_c_index(X, y, folds) > 0.7 > survival.panel_c_index(X[["noise"]], y, folds)
-    )
-    with pytest.raises(InputError, match="neither"):
-        survival.added_value(X, y.drop(columns="stage"), folds)

@@ -1,4 +1,4 @@
-"""Metrics of a risk score that allow for censoring, and a gene panel under a plain Cox model.
+"""Metrics of a risk score that allow for censoring.
 
 `y` is any survival table. A higher score always means a higher risk.
 """
@@ -9,9 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from oncorepro.audit.metrics import Estimate, bootstrap, estimate, percentiles, resamples
-from oncorepro.audit.resampling import Fold
-from oncorepro.cohort import STAGES
+from oncorepro.audit.metrics import Estimate, estimate, percentiles, resamples
 from oncorepro.errors import InputError
 from oncorepro.methods.concordance import Scores, aligned, auc_by, c_index, horizon, time_auc
 from oncorepro.methods.cox import CoxModel, hazard_table
@@ -45,7 +43,7 @@ def time_auc_intervals(
     for months, column in zip(times, draws.T, strict=True):
         interval = percentiles(auc_by(time, event, values, months), column)
         smaller = min(np.sum(event & (time <= months)), np.sum(time > months))
-        found.append(interval.never_certain(smaller))
+        found.append(interval.never_certain(int(smaller)))
     return found
 
 
@@ -85,56 +83,3 @@ def pooled_hazard(table: pd.DataFrame) -> pd.Series:
     pooled = np.average(coef, weights=weight), weight.sum() ** -0.5
     row = hazard_table(pooled[0], pooled[1], pd.Index(["pooled"]))
     return row.assign(i2=1 - df / max(q, df), heterogeneity_p=special.chdtrc(df, q)).iloc[0]
-
-
-def panel_risks(X: pd.DataFrame, y: pd.DataFrame, folds: list[Fold]) -> pd.Series:
-    """Each patient's log hazard from the ridge Cox model of the fold that held them out."""
-    X, risks = X.loc[y.index], np.full(len(y), np.nan)
-    for train, test in folds:
-        risks[test] = CoxModel(ridge=1).fit(X.iloc[train], y.iloc[train]).predict(X.iloc[test])
-    return pd.Series(risks, index=y.index)
-
-
-def panel_c_index(X: pd.DataFrame, y: pd.DataFrame, folds: list[Fold]) -> float:
-    """The cross-validated C-index of all the genes in `X`."""
-    return c_index(y, panel_risks(X, y, folds))
-
-
-def clinical_covariates(samples: pd.DataFrame) -> pd.DataFrame:
-    """Age and an indicator for each later stage, for the patients in whom they are known.
-
-    A column that is known in fewer than half of the patients is left out, so there may be none.
-    """
-    known = samples.reindex(columns=["age", "stage"])
-    known = known.loc[:, known.notna().mean() >= 0.5].dropna()
-    stages = [stage for stage in STAGES if "stage" in known and (known["stage"] == stage).any()]
-    later = {f"stage {stage}": known["stage"] == stage for stage in stages[1:]}
-    return known.drop(columns="stage", errors="ignore").assign(**later).astype(float)
-
-
-def added_value(
-    X: pd.DataFrame, y: pd.DataFrame, folds: list[Fold], n: int = 1000, seed: int = 0
-) -> pd.Series:
-    """What the columns of `X` add to the stage and age in the sample table `y`.
-
-    `clinical` and `combined` are cross-validated C-indices, `gain` with `low` and `high` is their
-    difference, and `p` is the likelihood-ratio test. Judge by `p`: the interval holds the fitted
-    models fixed, so it is too narrow near zero. All flatter genes chosen on these patients.
-    """
-    clinical = clinical_covariates(y)
-    if clinical.empty:
-        raise InputError("The sample table has neither `stage` nor `age` for most patients.")
-    kept = y.index.isin(clinical.index)
-    place, y = kept.cumsum() - 1, y[kept]
-    folds = [(place[train[kept[train]]], place[test[kept[test]]]) for train, test in folds]
-    both = clinical.join(X, rsuffix=" (gene)")
-    small, large = (panel_risks(table, y, folds).to_numpy() for table in (clinical, both))
-
-    def gain(rows: np.ndarray) -> float:
-        before, after = (c_index(y.iloc[rows], s[rows]) for s in (small, large))
-        return after - before
-
-    value, low, high = bootstrap(gain, np.arange(len(y)), n, seed)
-    p = CoxModel().fit(both, y).likelihood_ratio(CoxModel().fit(clinical, y))["p"]
-    indices = {"patients": len(y), "clinical": c_index(y, small), "combined": c_index(y, large)}
-    return pd.Series(indices | {"gain": value, "low": low, "high": high, "p": p})
