@@ -111,6 +111,8 @@ class Built(Result):
         for formula in formulas:
             self.models[self._named(formula, outcome_key(self.outcome))] = formula.save
         text = wording.of_formulas(formulas, self.search, self.nested.frequency)
+        if self.beats_chance != YES:
+            text += " On this cohort alone, that is a lead and not a finding."
         self.verdicts.append(text)
         return text
 

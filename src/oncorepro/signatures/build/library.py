@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from threadpoolctl import ThreadpoolController
 
 from oncorepro.errors import InputError
 from oncorepro.methods.losses import Loss, sorted_loss
@@ -16,6 +17,8 @@ SCREENED = 100
 BENT = 20
 MOST_GENES = 200
 WHOLE_SCREEN = "screen only"
+# A pass is thousands of small matrix products, which threads would only slow down.
+THREADS = ThreadpoolController()
 
 
 class Failure(NamedTuple):
@@ -72,6 +75,7 @@ class Library(BaseEstimator):
                     rows.append((f"{selection} + {name}", selection, name, setting, learner.linear))
         return pd.DataFrame(rows, columns=["pipeline", "selection", "learner", "setting", "linear"])
 
+    @THREADS.wrap(limits=1)
     def fit(self, X: pd.DataFrame, y: pd.DataFrame | pd.Series) -> Self:
         loss, rows = loss_of(y)
         values = X.to_numpy()
@@ -85,6 +89,7 @@ class Library(BaseEstimator):
         self._fit_all((x - self.mean_) / self.scale_, loss)
         return self
 
+    @THREADS.wrap(limits=1)
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """Scores, samples by candidates. A candidate that failed has missing values."""
         x = (X[self.genes_].to_numpy(dtype=float) - self.mean_) / self.scale_

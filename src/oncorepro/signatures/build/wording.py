@@ -52,8 +52,8 @@ def opening(problem: Problem, nested: Nested, formulas: Sequence[Formula]) -> st
         return f"The search gives {subject} that does better than chance {where}. {figure}"
     if standing(nested.formula) == BORDERLINE:
         return (
-            f"No formula clearly beats chance {where}. The search gives {subject} that is "
-            f"borderline, as other folds could turn the answer: a lead, and not a finding. {figure}"
+            f"No formula clearly beats chance {where}: the search gives {subject} that is "
+            f"borderline, as other folds could turn the answer. {figure}"
         )
     figures = (
         f"The nested {outcome.metric} is {nested.best} for the best pipeline, and "
@@ -147,6 +147,8 @@ def of_validation(finding: Finding) -> list[str]:
         UNTESTED: "cannot be tested",
     }
     answer = "runs the wrong way" if finding.reversed else answers[finding.works]
+    if finding.works == YES and finding.beats("clinical") == NO:
+        answer += f", but does not clearly beat {verdict.rival_name('clinical', [finding])}"
     # The audit's first sentence is reworded here, and its last is about a published formula.
     details = verdict.of_one(finding)[1:-1]
     first = (
