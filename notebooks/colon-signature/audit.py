@@ -234,7 +234,7 @@ stage = replication.stage_counts(sets, claims.stage_genes(run, study) or study.l
 # %% tags=["hide-input"]
 if len(stage):
     run.metric("stage", stage.T)
-    caption = "How many of the genes rise with stage: at all, at p < 0.05, and at an FDR of 0.05."
+    caption = "How many of the genes lean upward with stage, and how many rise at p < 0.05."
     run.table("stage-elsewhere", stage, caption)
 
 # %% [markdown]

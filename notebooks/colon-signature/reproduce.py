@@ -121,7 +121,7 @@ run.genes("separate_alone", blanket.separators_)
 run.genes("panel", study.panel)
 run.metric("signature_size", len(study.signature))
 run.finding(
-    f"The screen and PPFS keep {len(study.signature)} of {X.shape[1]:,} genes: "
+    f"With this seed, the screen and PPFS keep {len(study.signature)} of {X.shape[1]:,} genes: "
     f"{words(study.signature[:40])}. The other order keeps {len(reverse.genes_)}, and the paper "
     f"38. Genes that part the classes alone, with no overlap: {words(blanket.separators_[:5])}."
 )

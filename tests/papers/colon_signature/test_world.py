@@ -106,7 +106,9 @@ def test_true_links_come_back_in_cohorts_of_tumours_alone(monkeypatch):
     run, study = start(monkeypatch, toil(), NAMED, others)
     assert not replication.trials(run, study)
     sets = replication.tumour_sets(run, study)
-    assert (replication.stage_counts(sets, STAGED)["rise"] >= 12).all()
+    counts = replication.stage_counts(sets, STAGED)
+    assert (counts["rise"] >= 12).all()
+    assert "42 of the 42 correlations" in report.on_stage(counts)
     hazards = replication.hazards(sets, THREE)
     pooled = hazards.xs(replication.POOLED, level="cohort")
     assert pooled.at["STMN4", "low"] > 1 > pooled.at["FAM135B", "high"]

@@ -221,7 +221,12 @@ def on_stage(run: Run, study: Study) -> None:
         return seen
 
     stages = study.tumors.samples[["stage"]].dropna()
-    judge(run, study, observe(stages), on_shuffles(run, observe, stages))
+    table = markers.stage_correlation(X, stages).loc[named]
+    note = (
+        f"Of {len(named)} named genes, {(table['r'] > 0).sum()} lean upward and "
+        f"{len(markers.rising(table))} reach p < 0.05."
+    )
+    judge(run, study, observe(stages), on_shuffles(run, observe, stages), stage_genes=note)
 
 
 def on_survival(run: Run, study: Study, y: pd.DataFrame, trend_p: float) -> None:

@@ -40,9 +40,9 @@ def stage_correlation(X: pd.DataFrame, samples: pd.DataFrame) -> pd.DataFrame:
     return table.reindex(X.columns)
 
 
-def rising(correlations: pd.DataFrame, column: str = "p") -> list[str]:
+def rising(correlations: pd.DataFrame) -> list[str]:
     """The genes of `stage_correlation` that rise with stage at 0.05."""
-    return list(correlations.index[(correlations["r"] > 0) & (correlations[column] < 0.05)])
+    return list(correlations.index[(correlations["r"] > 0) & (correlations["p"] < 0.05)])
 
 
 def views(X: pd.DataFrame, kinds: pd.Series) -> dict[str, pd.DataFrame]:

@@ -84,7 +84,6 @@ def stage_counts(sets: Tumours, genes: Sequence[str]) -> pd.DataFrame:
                 "genes": len(own),
                 "lean upward": (own["r"] > 0).sum(),
                 "rise": len(markers.rising(own)),
-                "rise after correction": len(markers.rising(own, "fdr")),
                 "share of all genes that rise": len(markers.rising(every)) / len(every),
             }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("cohort")

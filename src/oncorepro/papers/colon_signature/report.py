@@ -120,7 +120,8 @@ def on_stage(counts: pd.DataFrame) -> str:
     if others:
         place = counts.index[1] if len(others) == 1 else f"any of {len(others)} other tumour sets"
         text += f", and {'at most ' if len(others) > 1 else ''}{max(others)} in {place}"
-    return f"{text}."
+    upward, tested = counts[["lean upward", "genes"]].sum()
+    return f"{text}; {upward} of the {tested} correlations lean that way."
 
 
 def on_survival(study: Study, hazards: pd.DataFrame) -> str:
@@ -134,9 +135,9 @@ def on_survival(study: Study, hazards: pd.DataFrame) -> str:
         place = "the other sets pooled" if name == POOLED else name
         linked[name] = f"{words(genes)} in {place} ({table['deaths'].iloc[0]:.0f} deaths)"
     first, *others = linked
-    text = f"In a joint Cox model of {words(study.joint)}, those linked to survival are "
+    text = f"Of {words(study.joint)}, a joint Cox model ties to survival "
     text += ", and ".join(linked[name] for name in [first, *others[-1:]])
     alone = [linked[name] for name in others[:-1] if not linked[name].startswith("none in")]
     if alone and linked[POOLED].startswith("none in"):
-        return f"{text}. Single sets disagree, with {'; '.join(alone)}."
-    return f"{text}; a small effect could be missed."
+        return f"{text}. A small effect could be missed, and {words(alone)} stands out."
+    return f"{text}. A small effect could be missed."
