@@ -9,7 +9,9 @@ from sksurv.util import Surv
 from statsmodels.stats.meta_analysis import combine_effects
 
 from oncorepro.audit import survival
+from oncorepro.audit.metrics import estimate
 from oncorepro.methods.cox import CoxModel
+from oncorepro.outcomes import TimeToEvent
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "survival"
 
@@ -39,7 +41,7 @@ def test_metrics_equal_scikit_survival(seed):
 
 def test_intervals_hold_the_value_and_never_collapse():
     X, y = patients()
-    value, low, high = survival.c_index_interval(y, X["risk"], 100)
+    value, low, high = estimate(TimeToEvent(), y, X["risk"], n=100)
     assert 0.6 < low < value < high < 0.85
     perfect = survival.time_auc_interval(y, -y["os_months"], 12, 50)
     assert perfect.low < 0.99 < perfect.value <= 1

@@ -25,7 +25,7 @@ class Effort:
         """Repeats of a cross-validation that tunes a model."""
         return {"quick": 1, "standard": 2, "paper": paper}[self.name]
 
-    def shuffles(self, slow: bool = False) -> int:
+    def shuffles(self) -> int:
         """Shuffles of a whole pipeline."""
         return {"quick": 3, "standard": 19, "paper": 199}[self.name]
 

@@ -75,7 +75,7 @@ class HeldOut:
 
     @cached_property
     def estimate(self) -> Estimate:
-        error = _standard_error(self._draws, self._unsteady)
+        error = _standard_error(self._draws, self.values, self._unsteady)
         # On the arcsine scale, an interval near 1 reaches farther down than up.
         middle = np.clip(self.value, 0.01, 0.99)
         half = Z * error / (2 * np.sqrt(middle * (1 - middle)))
@@ -89,8 +89,9 @@ class HeldOut:
         if not other.table["fold"].equals(self.table["fold"]):
             raise InputError("A paired difference needs the same patients and folds: use `rerun`.")
         other = replace(other, patients=self.patients, bootstraps=self.bootstraps, seed=self.seed)
-        half = Z * _standard_error(self._draws - other._draws, unsteady=1)
-        gain = self.value - other.value
+        gains = self.values - other.values
+        half = Z * _standard_error(self._draws - other._draws, gains, unsteady=1)
+        gain = float(gains.mean())
         return Estimate(gain, gain - half, gain + half)
 
     def rerun(self, model: Any, X: pd.DataFrame, name: str = "", once: bool = False) -> Self:
@@ -147,20 +148,21 @@ class HeldOut:
         return float(min(1, 1.5 * self._per_round * between / total)) if total else 1.0
 
 
-def _standard_error(draws: np.ndarray, unsteady: float) -> float:
-    """The standard error of the mean over repeats, from `HeldOut._draws`.
+def _standard_error(draws: np.ndarray, values: np.ndarray, unsteady: float) -> float:
+    """The standard error of the mean of the repeats' `values`, from `HeldOut._draws`.
 
     The part of a reweighting that turns with its sign gives the variance owed to the patients who
     are tested. It counts pairs of patients twice, and the part that does not turn measures that
     excess. A patient also trains the other folds' models, which counts the `unsteady` share of
     the variance about a second time: all of it on noise, none for a model that any sample would
-    give. Repeats average some of that away. The two constants come from simulation.
+    give. Repeats average away what is owed to the split. The two constants come from simulation.
     """
     up, down = draws
     odd = np.mean(((up - down) / (2 * STEP)) ** 2, axis=1)
     even = np.var((up + down) / (2 * STEP**2), axis=1)
     tested = np.maximum(odd - even, odd / 2).mean()
-    return float(np.sqrt(tested * (1 + unsteady * (0.7 + 0.6 / len(up)))))
+    variance = tested * (1 + 1.3 * unsteady) - 0.8 * values.var()
+    return float(np.sqrt(np.maximum(variance, tested)))
 
 
 def cross_validate(

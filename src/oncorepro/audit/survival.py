@@ -9,20 +9,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from oncorepro.audit.metrics import Estimate, estimate, percentiles, resamples
+from oncorepro.audit.metrics import Estimate, percentiles, resamples
 from oncorepro.errors import InputError
 from oncorepro.methods.concordance import Scores, aligned, auc_by, c_index, horizon, time_auc
 from oncorepro.methods.cox import CoxModel, hazard_table
 from oncorepro.methods.kaplan_meier import kaplan_meier
 from oncorepro.methods.time_auc import resampled_time_auc
-from oncorepro.outcomes import TimeToEvent
 
 __all__ = ["c_index", "calibration", "hazard_per_sd", "horizon", "pooled_hazard", "time_auc"]
-
-
-def c_index_interval(y: pd.DataFrame, score: Scores, n: int = 1000, seed: int = 0) -> Estimate:
-    """`c_index` of a fixed score, with a 95% interval."""
-    return estimate(TimeToEvent(), y, aligned(y, score)[2], None, n, seed)
 
 
 def time_auc_interval(

@@ -37,6 +37,11 @@ class Knowledge:
 
     Any file may be absent, and so may the folder: ask `has` first, and report `why_not`.
     Of several releases of one file, the one with the highest version number is read.
+
+    Parameters
+    ----------
+    folder
+        Where the files are, or None.
     """
 
     def __init__(self, folder: Path | None) -> None:

@@ -142,7 +142,16 @@ def auc_by(time: np.ndarray, event: np.ndarray, score: np.ndarray, months: float
 def time_auc(y: Any, score: Scores, months: float) -> float:
     """The AUC for an event within `months`, weighted for censoring (Uno, JASA 102:527, 2007).
 
-    `y` and `score` are as for `c_index`. It returns NaN if there is no event by then, or nobody
-    is followed for longer.
+    Parameters
+    ----------
+    y, score
+        As for `c_index`.
+    months
+        The time at which those with an event are compared with those still without one.
+
+    Returns
+    -------
+    float
+        NaN if there is no event by then, or nobody is followed for longer.
     """
     return auc_by(*aligned(y, score), months)

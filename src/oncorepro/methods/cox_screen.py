@@ -14,6 +14,18 @@ def cox_screen(X: pd.DataFrame, y: pd.DataFrame) -> pd.DataFrame:
 
     Each gene uses the patients in whom it is measured. A gene with no finite estimate (it is
     constant, or it orders the deaths perfectly) gets missing values.
+
+    Parameters
+    ----------
+    X
+        Patients by genes.
+    y
+        A survival table of the same patients.
+
+    Returns
+    -------
+    DataFrame
+        A row for each gene.
     """
     time, event = outcome(y, X)
     order = np.argsort(-time, kind="stable")

@@ -21,6 +21,21 @@ def gsea(
     """`size`, `es`, `nes`, `p` and `fdr` by set. A positive score means raised in class 1.
 
     Genes are ranked by signal to noise. Those with missing values or no spread are left out.
+
+    Parameters
+    ----------
+    X, labels
+        Samples by genes, and the class of each sample as 0 or 1.
+    sets
+        The genes of each set, by its name.
+    shuffles, seed
+        The shuffles of the labels behind the p-values, and their seed.
+    sizes
+        The fewest and the most measured genes that a set may have.
+
+    Returns
+    -------
+    DataFrame
     """
     X = X.loc[labels.index]
     X = X.loc[:, X.std(skipna=False) > 0]

@@ -119,7 +119,10 @@ class FisherSelector(_TopGenes):
 class SignalToNoiseSelector(_TopGenes):
     """The `k` genes with the highest signal-to-noise ratio between two classes.
 
-    Its parameter and attributes are those of `FisherSelector`.
+    Parameters
+    ----------
+    k
+        The number of genes to keep. They are then in `genes_`, and all scores in `scores_`.
     """
 
     def _score(self, X: pd.DataFrame, y: ArrayLike) -> pd.Series:

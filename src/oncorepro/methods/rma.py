@@ -14,7 +14,14 @@ GRID = 2**14
 def rma(probes: pd.DataFrame) -> pd.DataFrame:
     """Log2 expression (arrays by probe sets) from perfect-match intensities (arrays by probes).
 
-    Each column is named after its probe set. All the arrays are normalised together.
+    Parameters
+    ----------
+    probes
+        Each column is named after its probe set. All the arrays are normalised together.
+
+    Returns
+    -------
+    DataFrame
     """
     values = np.array(probes, dtype=float, order="C")
     for name, row in zip(probes.index, values, strict=True):

@@ -41,9 +41,20 @@ def write_results(results: Results, path: Path) -> None:
     path.write_text(json.dumps(results, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
 
-def read_results(path: Path) -> Results:
-    """Read a results.json of this or an earlier release."""
-    results = json.loads(path.read_bytes())
+def read_results(path: str | Path) -> Results:
+    """Read a results.json of this or an earlier release.
+
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    dict
+        With the keys that the guide's page on the results file lists.
+    """
+    results = json.loads(Path(path).read_bytes())
     if results["format"] > FORMAT:
         raise InputError(f"{path} was written by a later release. Upgrade oncorepro to read it.")
     return results
