@@ -48,6 +48,7 @@ claims:
     cohorts: [TCGA-STAD, GSE15459, GSE26901, GSE13861]
     key: true
     evidence: hits
+    unlock: The paper's five cohorts with every gene (`DATA=paper`)
   - id: poorest-pathways
     statement: >-
       Single cohorts have Hallmark sets enriched in the poorest group, and few are common to all.
@@ -265,7 +266,6 @@ claims:
     published: 0.792
     tolerance: performance
     cohorts: [GSE62254, TCGA-STAD]
-    key: true
     evidence: poorest-performance
   - id: poorest-auc-gse
     statement: The AUC of pCox for death within a year in GSE15459.
@@ -334,7 +334,10 @@ claims:
     cohorts: [GSE62254, TCGA-STAD]
     evidence: poorest-performance
   - id: poorest-combined-gse
-    statement: The accuracy of pCox-stage in GSE15459.
+    statement: >-
+      With stage, pCox calls death within a year with an accuracy of 0.812 in an independent
+      cohort, GSE15459.
+    key: true
     section: Fig. 5C
     published: 0.812
     tolerance: performance
@@ -348,7 +351,7 @@ claims:
     cohorts: [GSE62254, TCGA-STAD, GSE26901]
     evidence: poorest-performance
   - id: poorest-stage-raises-auc
-    statement: Adding stage to pCox raises its AUC in each cohort.
+    statement: Adding stage to the genes of early death raises the AUC in each cohort.
     section: Fig. 5E
     published: true
     tolerance: statement
@@ -382,7 +385,6 @@ claims:
     published: 0.775
     tolerance: performance
     cohorts: [GSE62254, GSE15459]
-    key: true
     evidence: best-performance
   - id: best-auc-gse
     statement: The AUC of bCox for survival past five years in GSE15459.
@@ -487,14 +489,17 @@ claims:
     cohorts: [GSE62254, GSE15459, GSE13861]
     evidence: best-performance
   - id: best-combined-kucm
-    statement: The accuracy of bCox-stage in KUCM.
+    statement: >-
+      With stage, bCox calls five-year survival with an accuracy of 0.747 in an independent cohort,
+      KUCM.
+    key: true
     section: Fig. 5D
     published: 0.747
     tolerance: performance
     cohorts: [GSE62254, GSE15459, GSE26901]
     evidence: best-performance
   - id: best-stage-raises-auc
-    statement: Adding stage to bCox raises its AUC in each cohort.
+    statement: Adding stage to the genes of long survival raises the AUC in each cohort.
     section: Fig. 5E
     published: true
     tolerance: statement

@@ -26,7 +26,12 @@ import pandas as pd
 from oncorepro.papers.gastric_prognosis import claims, pages
 from oncorepro.papers.gastric_prognosis.learners import try_learners
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
-from oncorepro.papers.gastric_prognosis.scoring import performance, single_genes, split_tests
+from oncorepro.papers.gastric_prognosis.scoring import (
+    performance,
+    refitted,
+    single_genes,
+    split_tests,
+)
 from oncorepro.papers.gastric_prognosis.screen_claims import enriched, widening
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
 from oncorepro.plots.survival import forest
@@ -122,7 +127,7 @@ pages.show_pathways(run, pathways)
 # %% [markdown]
 # ## Choosing the genes
 #
-# Few hits are common to all cohorts, so the paper asks for two only. A *candidate* is raised in
+# The paper finds few hits common to all cohorts, and settles for two. A *candidate* is raised in
 # both the first cohort and its partner. Candidates overlap in what they say, and
 # [lasso](../../book/guide/glossary.md) Cox regression thins them: it charges for every coefficient,
 # and keeps the genes that pay their way under cross-validation.
@@ -142,12 +147,18 @@ signatures = pages.keep_signatures(run, designs, chosen)
 # %% [markdown]
 # Could one gene do the work alone? Each splits each cohort at its median. The two survival curves
 # are compared by the paper's Gehan-Breslow-Wilcoxon test, which weights early deaths most. A small
-# p-value in the first cohort is no news, since the gene was chosen for it.
+# p-value in the first cohort is no news, since the gene was chosen for it. So we take the gene
+# that looks best in the training cohort, and follow it into the others.
 
 # %%
 for target, genes in signatures.items():
-    table = single_genes(designs[target], genes).add_suffix(" p")
-    run.table(f"{target}-single-genes", table, f"Each gene of the {target} prognosis, alone.", 12)
+    design = designs[target]
+    table = single_genes(design, genes).sort_values(design.train)
+    caption = f"Gehan's p-value for each gene of the {target} prognosis, alone."
+    run.table(f"{target}-single-genes", table.add_suffix(" p"), caption, 12)
+    gene = table.index[0]
+    levels = {name: design.values[name][gene].dropna() for name in table.loc[gene].dropna().index}
+    pages.show_halves(run, design, levels, f"{target}-one-gene", gene)
 
 # %% [markdown]
 # ## One score from many genes
@@ -159,7 +170,9 @@ for target, genes in signatures.items():
 # %%
 for target, genes in signatures.items():
     model = designs[target].fit(RelativeCox(genes))
-    pages.show_split(run, designs[target], model)
+    pages.show_split(
+        run, designs[target], model, f"{target}-split", f"the {target}-prognosis score"
+    )
 
 # %% [markdown]
 # ## Scoring one patient
@@ -192,13 +205,19 @@ for target, genes in signatures.items():
     run.figure(f"{target}-model", f"The genes of {design.name}. The intervals ignore selection.")
 
 # %% [markdown]
-# Does the median split survive the change of scale? In TCGA, its partner for the poorest
-# prognosis, the paper finds that it points the wrong way, and refits the model there. A refitted
-# model is scored on its own training data.
+# Does the median split survive the change of scale? The paper finds that it does on the arrays. In
+# TCGA, the one cohort that was sequenced, its models point the wrong way, short of significance.
+# So it refits the genes of pCox there, and we do so in the partner. A refitted model is scored on
+# its own training data.
 
 # %%
 for target, genes in signatures.items():
-    tests = split_tests(designs[target], genes, references[target])
+    design = designs[target]
+    model = models[target]["genes"]
+    pages.show_split(run, design, model, f"{target}-normalised", design.name)
+    if risks := refitted(design, model):
+        pages.show_halves(run, design, risks, "refitted", "pCox, refitted on these patients")
+    tests = split_tests(design, genes, references[target])
     run.table(f"{target}-splits", tests, f"Every median split of the {target}-prognosis genes.")
 
 # %% [markdown]

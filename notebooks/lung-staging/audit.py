@@ -134,7 +134,7 @@ is_trace = at_random.p < 0.05 and held_out.estimate.low <= held_out.chance
 trace = " So there may be a trace of signal, which the interval does not confirm."
 run.finding(
     f"With every step inside the folds, macro F1 is {held_out}. The same calls dealt at random "
-    f"earn {held_out.chance:.3f}, and do as well with p = {at_random.p:.3f}."
+    f"earn {held_out.chance:.3f} (p = {at_random.p:.3f} for the difference)."
     f"{trace if is_trace else ''}"
 )
 chosen = pd.Series([genes_of(model.features_) for model in held_out.models]).explode()

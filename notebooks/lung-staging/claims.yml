@@ -104,6 +104,8 @@ claims:
     published: {gene: 1, correlation: 4, covariance: 4, residual: 2}
     tolerance: count
     cohorts: [TCGA-LUAD]
+    untestable: The make-up of a combination follows from the candidate genes, and ours are our own.
+    unlock: The paper's 143 candidate genes, given as `panel`
     evidence: combination
     own_samples: true
   - id: f1-wgcna
@@ -149,7 +151,10 @@ claims:
     published: true
     tolerance: statement
     cohorts: [TCGA-LUAD]
-    evidence: combination
+    untestable: >-
+      It holds by construction in our reading, where a sample's features need only the normals, so
+      no data could contradict it.
+    unlock: The paper's code
   - id: signature-genes
     statement: The number of distinct genes in the best combination.
     section: "4"
@@ -171,7 +176,7 @@ claims:
     own_samples: true
     unlock: The paper's 143 candidate genes, given as `panel`
   - id: pathways
-    statement: Twelve of the genes fall in ten enriched KEGG pathways, and RHEB in six of them.
+    statement: Twelve of the genes fall in ten enriched KEGG pathways.
     section: "4"
     published: {genes: 12, pathways: 10}
     tolerance: count

@@ -21,7 +21,6 @@
 # [audit](audit.ipynb) gives that.
 
 # %% tags=["hide-input"]
-import numpy as np
 from sklearn.pipeline import make_pipeline
 
 from oncorepro.methods.edges import KINDS, EdgeFeatures, genes_of
@@ -175,7 +174,8 @@ lines(curve, "Features kept", "Macro F1", no_genes, log=True)
 run.figure(
     "elimination",
     "Held-out F1 against the number of features of each kind. A curve shows a signal only where "
-    "it stays well above the line for guessing each stage at its own frequency.",
+    "it stays well above the line for guessing each stage at its own frequency. The candidate "
+    "genes were still chosen on all samples.",
 )
 run.table("elimination", curve)
 
@@ -231,9 +231,6 @@ pathways.show_ontology(run, chosen, tumours.columns)
 claims.judge_counts(run, study, screen)
 claims.judge_scores(run, study, trials)
 run.claim("pathways", enriched, supplied=bool(panel))
-alone = top.transform(screen.transform(study.X.tail(1)))
-note = "We check that a sample has the same features alone as among the others."
-run.claim("single-sample", np.allclose(alone, features.tail(1)), note=note)
 
 if "edges" in cohort.truth and n_genes >= len(cohort.truth["genes"]) and not panel:
     assert set(cohort.truth["genes"]) <= set(screen.genes_)

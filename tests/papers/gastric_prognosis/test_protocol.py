@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pandas as pd
 import pytest
 
 from oncorepro.errors import InputError
+from oncorepro.papers.gastric_prognosis import screen_claims
 from oncorepro.papers.gastric_prognosis.power import screen_power
 from oncorepro.papers.gastric_prognosis.protocol import find_partner, read_panel
 from oncorepro.papers.gastric_prognosis.scoring import score_calls
@@ -53,3 +56,21 @@ def test_a_panel_is_entries_or_a_file_of_two_sets(tmp_path):
         read_panel(["SIM0001"], training)
     with pytest.raises(InputError, match="lacks TYPO"):
         read_panel(["best:TYPO"], training)
+
+
+@pytest.mark.parametrize(
+    ("rises", "held"), [([9], None), ([9, 9], None), ([9, 9, 9], True), ([-1], False)]
+)
+def test_one_cohort_can_contradict_each_cohort_but_not_bear_it_out(monkeypatch, rises, held):
+    whole = {f"c{k}": rise for k, rise in enumerate(rises)}
+    rise = {"first": 9, "subset": -1} | whole
+    kinds = {name: SimpleNamespace(genes="all" if name in whole else "subset") for name in rise}
+
+    def count_hits(design, name, width=None):
+        return dict.fromkeys(["raw", "relaxed"], 5 if width == 0 else 5 + rise[name])
+
+    monkeypatch.setattr(screen_claims, "count_hits", count_hits)
+    design = SimpleNamespace(first="first", comparable=list(rise), cohorts=kinds)
+    seen = screen_claims._more_hits_elsewhere(design)
+    assert seen.value is held
+    assert "subset: 5 to 4" in seen.note

@@ -56,7 +56,8 @@ def show_stage(
     ladder(table, f"AUC for survival of {design.ends}", {"chance": 0.5}, colors=COLORS)
     caption = (
         "Finding the earliest deaths, with 95% intervals. Stage needs no genes and no fitting. "
-        "A figure that the paper reports for its training cohort is on patients that its model saw."
+        "A figure that the paper reports for its training cohort is on patients that its model "
+        "saw. Its text does not say who is scored; we take it to be the two ends."
     )
     run.figure("stage", f"{caption} {design.caveat()}".strip(), lead=True)
     run.metric("stage_alone", stage)
@@ -186,10 +187,12 @@ def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
     run.metric("screen_hits", {"one cut": one[0], "two ends": two[0], "Cox": cox_hits})
     tally = f"more genes than one cut in {sum(two > one)} of {len(one)} comparisons"
     tally += f" and fewer in {sum(two < one)}"
+    if empty := sum(np.maximum(one, two) < 2):
+        tally += f" (in {empty}, neither finds more than one)"
     run.finding(
-        f"By FDR, two ends find {tally}; in {sum(np.maximum(one, two) < 2)}, neither finds more "
-        f"than one gene. For early death in {first}, one cut finds {one[0]:,} genes and two ends "
-        f"{two[0]:,}. Cox regression, which uses the whole follow-up, finds {cox_hits:,}."
+        f"By FDR, two ends find {tally}. For early death in {first}, one cut finds {one[0]:,} "
+        f"genes and two ends {two[0]:,}. Cox regression, which looks for an effect at any time "
+        f"in the follow-up, finds {cox_hits:,}."
     )
     return (
         f"Two ends of survival find {tally}: {two[0]:,} against {one[0]:,} in {first}, where plain "

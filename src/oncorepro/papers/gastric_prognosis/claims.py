@@ -41,7 +41,7 @@ TESTS = {"Gehan's test": "Gehan p", "Peto's test": "Peto p"}
 SPLITS = {"split": "as measured", "reversed": "normalised", "refit": "refitted"}
 # These compare two ways to use one list of genes, so any list can put them to the test.
 ANY_LIST = ("stage-raises-auc", "learners", "pairs")
-LISTS = f"The paper's two gene lists as `panel`, with cohorts that measure them; or t{WHOLE[1:]}"
+LISTS = "The paper's two gene lists as `panel`, with cohorts that measure them; or `DATA=paper`"
 
 
 def _splits(stated: Stated, design: Design, genes: list[str], references: list[str]) -> Any:
@@ -181,8 +181,10 @@ def judge_models(run: Run, design: Design, genes: list[str], learners: Learners)
             continue
         on = [design.cohorts[name] for name in dict.fromkeys([*names, *sources])]
         runs = {"splits": values_of(what, splits), "shuffled": values_of(what, noise)}
-        if splits and runs["splits"].count(None) >= len(splits) / 2:
-            run.untestable(prefix + what, f"Most deals of the lasso leave it open. {note}")
+        # Past a quarter, the deals that give no answer would decide the median's interval.
+        if (undecided := runs["splits"].count(None)) > len(splits) / 4:
+            reason = f"{undecided} of {len(splits)} deals of the lasso's folds leave it open."
+            run.untestable(prefix + what, f"{reason} {note}", unlock=LISTS)
             continue
         if splits and note:
             note = f"In the run shown: {note[0].lower()}{note[1:]}"

@@ -86,7 +86,7 @@ def show_overlaps(run: Run, lists: Mapping[str, Mapping[str, list[str]]]) -> Non
         ax = annotated_matrix(
             shared.set_axis(sets.index), figure.add_subplot(height, 2, position), ".0f"
         )
-        ax.set_title(f"{title}: {len(set.intersection(*sets))} in all")
+        ax.set_title(f"{title}: {len(set.intersection(*sets))} shared by all")
     run.figure(
         "overlaps",
         "Raised genes and enriched sets that two cohorts share; the diagonal has a cohort's own "
@@ -127,20 +127,23 @@ def keep_signatures(
     return signatures
 
 
-def show_split(run: Run, design: Design, model: RelativeCox) -> None:
-    """Survival above and below the median score, in each cohort that the model can score."""
+def show_halves(
+    run: Run, design: Design, scores: Mapping[str, pd.Series], figure: str, subject: str
+) -> None:
+    """Survival above and below the median of `scores`, which are by the cohort's name."""
     panels = {}
-    for name, risk in design.risks(model).items():
-        samples = design.cohorts[name].samples.loc[risk.index]
-        p = survival_test(samples, split(risk), "gehan")
-        panels[f"{name} ({design.role(name)})"] = (samples, split(risk), p)
+    for name, score in scores.items():
+        y = design.y[name].loc[score.index]
+        halves = split(score)
+        panels[f"{name} ({design.role(name)})"] = (y, halves, survival_test(y, halves, "gehan"))
     survival_grid(panels)
-    subject = f"the {design.ends.target}-prognosis genes"
-    run.figure(
-        f"{design.ends.target}-split",
-        f"Survival above and below the median Cox score of {subject}. Only an external cohort is "
-        "evidence.",
-    )
+    caption = f"Survival above and below the median of {subject}, with Gehan's p-value."
+    run.figure(figure, f"{caption} Only an external cohort is evidence.")
+
+
+def show_split(run: Run, design: Design, model: RelativeCox, figure: str, subject: str) -> None:
+    """`show_halves` of a model's score, and why any cohort is missing from it."""
+    show_halves(run, design, design.risks(model), figure, subject)
     for name in design.cohorts:
         if reason := design.obstacle(model, name):
             run.skip(f"{subject} in {name}", reason)

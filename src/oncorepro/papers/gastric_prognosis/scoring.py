@@ -1,6 +1,7 @@
 """How the paper judges a risk score: by a median split, and at the two ends of survival."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -29,17 +30,22 @@ def split_test(y: pd.DataFrame, risk: pd.Series) -> dict[str, Any]:
     return row
 
 
+def refitted(design: Design, model: RelativeCox) -> dict[str, pd.Series]:
+    """The partner's risks by pCox's genes, fitted on the partner itself; {} if it has none."""
+    partner = design.partner
+    if design.ends.target != "poorest" or not partner or design.obstacle(model, partner):
+        return {}
+    return {partner: design.fit(replace(model), partner).predict(design.values[partner])}
+
+
 def split_tests(design: Design, genes: list[str], references: list[str]) -> pd.DataFrame:
     """`split_test` by model and cohort: the genes as measured, normalised, and refitted."""
     rows = {}
     for kind, divisors in {"as measured": [], "normalised": references}.items():
         for name, risk in design.risks(design.fit(RelativeCox(genes, divisors))).items():
             rows[kind, name] = split_test(design.y[name], risk)
-    partner = design.partner
-    if design.ends.target == "poorest" and ("normalised", partner) in rows:
-        refitted = design.fit(RelativeCox(genes, references), partner)
-        risk = refitted.predict(design.values[partner])
-        rows["refitted", partner] = split_test(design.y[partner], risk)
+    for name, risk in refitted(design, RelativeCox(genes, references)).items():
+        rows["refitted", name] = split_test(design.y[name], risk)
     return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["genes", "cohort"]))
 
 

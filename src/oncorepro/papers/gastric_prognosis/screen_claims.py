@@ -23,6 +23,7 @@ OVERLAPS = {
 }
 WHOLE = "The paper's five cohorts with every gene (`DATA=paper`)"
 GSEA_FDR = 0.25
+SEVERAL = 3  # Fewer cohorts can contradict a claim about each cohort, but not bear it out.
 Stated = Mapping[str, Mapping[str, Any]]
 Sets = Mapping[str, Iterable[str]]
 
@@ -89,8 +90,22 @@ def _more_hits(design: Design, names: list[str]) -> Seen:
     two = pd.DataFrame([count_hits(design, name) for name in names], names)
     more = (two > one).all()
     steps = {name: f"{one.loc[name, 'relaxed']} to {two.loc[name, 'relaxed']}" for name in names}
-    held = more["relaxed"] or (more["raw"] and len(names) >= 3)
+    held = more["relaxed"] or (more["raw"] and len(names) >= SEVERAL)
     return Seen(bool(held), names, f"Genes by FDR in {words(steps)}.")
+
+
+def _more_hits_elsewhere(design: Design) -> Seen | None:
+    """Beside the first cohort. Only those with every gene are judged, and the rest are quoted."""
+    others = [name for name in design.comparable if name != design.first]
+    whole = [name for name in others if design.cohorts[name].genes == "all"]
+    if not whole:
+        return None
+    held = _more_hits(design, whole).value
+    note = _more_hits(design, others).note
+    if held and len(whole) < SEVERAL:
+        few = f"It holds in {words(whole)}, but too few cohorts have every gene to bear it out."
+        return Seen(None, whole, f"{few} {note}")
+    return Seen(held, whole, note)
 
 
 def _overlap(design: Design, claim: Mapping[str, Any], sets: Sets, shuffles: int) -> Seen | None:
@@ -139,13 +154,11 @@ def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -
     first = design.first
     seen[f"{target}-more-hits"] = _more_hits(design, [first])
     if target == "poorest":
-        whole = [name for name in design.comparable if design.cohorts[name].genes == "all"]
-        if others := [name for name in whole if name != first]:
-            seen["others-more-hits"] = _more_hits(design, others)
+        seen["others-more-hits"] = _more_hits_elsewhere(design)
         for claim, width in {"hits-single": 0, "hits-bi-end": None}.items():
             counts = count_hits(design, first, width)
             del counts["raw"]
-            seen[claim] = Seen(counts, [first]) if first in whole else None
+            seen[claim] = Seen(counts, [first]) if design.cohorts[first].genes == "all" else None
         trend = widening(design)["relaxed"]
         rising = np.sum((trend - trend.mean()) * trend.index) > 0
         seen["widening"] = Seen(bool(rising), [first], f"By FDR: {words(trend)} genes.")
@@ -167,9 +180,6 @@ def judge_screens(run: Run, design: Design, sets: Sets) -> None:
         departure = ""
         if claim.startswith("best-stage"):
             departure = "Our copy lacks the figure, so we infer the cohort from the text's order."
-        if claim == "others-more-hits" and len(design.comparable) > len(names) + 1:
-            subsets = [name for name in design.comparable if name not in (design.first, *names)]
-            note += f" Gene subsets are not judged. {_more_hits(design, subsets).note}"
         on = [design.cohorts[name] for name in names]
         run.claim(claim, value, on, departure, note, shuffled=values_of(claim, noise))
     for claim in OVERLAPS[target]:
@@ -181,8 +191,8 @@ def judge_references(run: Run, design: Design) -> None:
     """Judge the claims on the reference genes, and report TCGA's follow-up."""
     whole = [name for name, cohort in design.cohorts.items() if cohort.genes == "all"]
     names = needed(design, stated_claims(run)["references-measured"], whole)
-    if names:
-        measured = all(set(REFERENCES) <= set(design.values[name]) for name in names)
+    measured = all(set(REFERENCES) <= set(design.values[name]) for name in names)
+    if len(names) >= SEVERAL or not measured:
         run.claim("references-measured", measured, [design.cohorts[name] for name in names])
     if tcga := paper_names(design).get("tcga"):
         run.claim("tcga-follow-up", (design.y[tcga]["time"] > 60).sum(), [design.cohorts[tcga]])

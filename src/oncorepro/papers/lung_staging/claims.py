@@ -67,16 +67,14 @@ def judge_scores(run: Run, study: Study, trials: Trials) -> None:
         true, noise = ([see(trial) for trial in each] for each in trials)
         run.claim(name, splits=true, shuffled=noise, note=note, **_footing(run, study, own))
 
-    medians = spread(trials.true).median()
+    scored = trials.true[0].scores
     kindest = "By the highest of the three averages."
-    claim("f1-combined", best_f1, kindest, own=SUPPLIED in medians)
-    average = medians[list(KINDS)].groupby(level=1).mean().idxmax()
-    claim("f1-single-kinds", partial(_span, average), f"By {average} F1.")
+    claim("f1-combined", best_f1, kindest, own=SUPPLIED in scored)
+    claim("f1-single-kinds", _span, kindest)
     for rival in RIVALS:
         name = f"f1-{rival.lower()}"
-        if rival in medians:
-            closest = (medians[rival] - run.published(name)).abs().idxmin()
-            claim(name, partial(_score, rival, closest), f"By {closest} F1, the closest.")
+        if rival in scored:
+            claim(name, partial(_score, rival), kindest)
         else:
             run.untestable(name, "The tumours hold no co-expression module.")
 
@@ -98,13 +96,13 @@ def judge_scores(run: Run, study: Study, trials: Trials) -> None:
     run.claim("plateau", flat[0], shuffled=flat[1:], **_footing(run, study))
 
 
-def _span(average: str, trial: Trial) -> list[float]:
-    singles = [trial.scores[kind][average] for kind in KINDS]
+def _span(trial: Trial) -> list[float]:
+    singles = [trial.scores[kind].max() for kind in KINDS]
     return [min(singles), max(singles)]
 
 
-def _score(name: str, average: str, trial: Trial) -> float | None:
-    return trial.scores[name][average] if name in trial.scores else None
+def _score(name: str, trial: Trial) -> float | None:
+    return trial.scores[name].max() if name in trial.scores else None
 
 
 def _leads(others: Sequence[str], trial: Trial) -> bool:

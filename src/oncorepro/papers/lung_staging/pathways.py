@@ -23,18 +23,22 @@ def show_kegg(run: Run, genes: Sequence[str], background: pd.Index) -> dict[str,
     caption = "KEGG pathways that hold a chosen gene, with the overlap that chance would give."
     run.table("kegg", kegg[kegg["overlap"] > 0], caption, 10)
     hits = kegg[kegg["p"] < 0.05].nsmallest(10, "p")
-    graph = nx.Graph()
-    for pathway, members in hits["genes"].astype(str).str.split(", ").items():
-        graph.add_node(set_label(pathway, 30), kind="pathway")
-        graph.add_nodes_from(members, kind="gene")
-        graph.add_edges_from((set_label(pathway, 30), gene) for gene in members)
-    plot_network(graph)
-    run.figure(
-        "pathway-network",
-        "Up to ten KEGG pathways with an uncorrected p below 0.05, each joined to its chosen "
-        f"genes. Significant after correction: {(kegg['fdr'] < 0.05).sum()}.",
-    )
-    return {"genes": len(graph) - len(hits), "pathways": len(hits)}
+    members = {name: genes.split(", ") for name, genes in hits["genes"].items()}
+    significant = f"Significant after correction: {(kegg['fdr'] < 0.05).sum()}."
+    if len(hits) > 1:
+        graph = nx.Graph()
+        for pathway, own in members.items():
+            graph.add_node(set_label(pathway, 30), kind="pathway")
+            graph.add_nodes_from(own, kind="gene")
+            graph.add_edges_from((set_label(pathway, 30), gene) for gene in own)
+        plot_network(graph)
+        caption = (
+            "Up to ten KEGG pathways with an uncorrected p below 0.05, and their chosen genes."
+        )
+        run.figure("pathway-network", f"{caption} {significant}")
+    else:
+        run.say(f"Too few pathways have an uncorrected p below 0.05 for a network. {significant}")
+    return {"genes": len(set().union(*members.values())), "pathways": len(hits)}
 
 
 def show_ontology(run: Run, genes: Sequence[str], background: pd.Index) -> None:

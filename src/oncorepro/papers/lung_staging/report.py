@@ -41,7 +41,6 @@ def show_comparisons(run: Run, trials: Trials, rivals: pd.Series) -> None:
     run.metric("comparisons", scores.T)
     sizes = " and ".join(f"{name} chose {n} genes" for name, n in rivals.items())
     caption = f"Median F1 of each set of features, by the three averages. {sizes}."
-    run.table("comparisons", scores[AVERAGES].rename_axis("method"))
     run.table("averages", scores[AVERAGES].rename_axis("method"), caption)
 
 
@@ -130,14 +129,14 @@ def conclude(run: Run, trials: Trials, held_out: HeldOut, noise: Control, random
     combining = "gains more" if is_shown else "is not shown to gain more"
     right = accuracy(held_out.table["y"], held_out.table["predicted"])
     commonest = majority_accuracy(held_out.y)
-    if low > held_out.chance and right > commonest:
-        worth = "does better than guessing"
-    else:
-        worth = "shows a weak signal at most" if high < 0.5 else "is not shown to beat guessing"
+    worth = "better" if low > held_out.chance else "not clearly better"
+    given = run.results["parameters"]["panel"]
+    source = "the list supplied" if given else "candidate genes of our own"
     run.conclude(
-        f"Our reading of the method {reaches} the reported F1 of {paper}: it gives "
+        f"On {run.discovery[0].name}, with {source}, our reading of the method {reaches} the "
+        f"reported F1 of {paper}: it gives "
         f"{best.median():.2f} by the kindest average. Combining genes with pairs {combining} on "
-        f"the true stages than on shuffled ones. Leak-free the method {worth}: it stages "
-        f"{right:.0%} of tumours correctly, against {commonest:.0%} for always naming the "
-        "commonest stage."
+        f"the true stages than on shuffled ones. On unseen patients its macro F1 is {worth} than "
+        f"guessing, and it stages {right:.0%} of tumours correctly, against {commonest:.0%} for "
+        "always naming the commonest stage."
     )
