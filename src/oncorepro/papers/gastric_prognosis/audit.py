@@ -188,7 +188,7 @@ def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
     tally = f"more genes than one cut in {sum(two > one)} of {len(one)} comparisons"
     tally += f" and fewer in {sum(two < one)}"
     if empty := sum(np.maximum(one, two) < 2):
-        tally += f" (in {empty}, neither finds more than one)"
+        tally += f" (in {empty}, neither finds more than one gene)"
     run.finding(
         f"By FDR, two ends find {tally}. For early death in {first}, one cut finds {one[0]:,} "
         f"genes and two ends {two[0]:,}. Cox regression, which looks for an effect at any time "
