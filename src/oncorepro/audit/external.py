@@ -55,7 +55,8 @@ class Validation:
 
     def summary(self) -> dict[str, Any]:
         """What results.json keeps: the mode that counts, and the estimate of each."""
-        return {"mode": self.mode, "samples": len(self.y), **self.estimates}
+        estimates = {str(mode): found for mode, found in self.estimates.items()}
+        return {"mode": self.mode, "samples": len(self.y), **estimates}
 
 
 @dataclass(frozen=True, eq=False)

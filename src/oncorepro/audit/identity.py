@@ -180,7 +180,7 @@ def _nearest(left: np.ndarray, right: np.ndarray | None) -> Pairs:
     step = np.diff(np.unique(left[:, 0])).min(initial=1)  # Coarse values coincide by chance.
     ratio = (distances[:, 0] + step / 2) / (distances[:, 1] + step / 2)
     p = ratio ** (min(left.shape[1], 9) * 2 / 3)
-    return {(i, nearest[i, 0]) for i in np.flatnonzero(false_discovery_control(p) < 0.002)}
+    return {(int(i), nearest[i, 0]) for i in np.flatnonzero(false_discovery_control(p) < 0.002)}
 
 
 def _same_row(first: Cohort, second: Cohort) -> tuple[Pairs, float]:

@@ -112,4 +112,6 @@ def _survival_table(records: np.ndarray, samples: pd.Index) -> pd.DataFrame:
 def _records(y: pd.DataFrame) -> np.ndarray:
     """A survival table as scikit-survival's estimators want it."""
     time, event = times_and_events(y)
-    return np.rec.fromarrays([event, time], names=["event", "time"]).view(np.ndarray)
+    return np.rec.fromarrays([event, time], dtype=[("event", bool), ("time", float)]).view(
+        np.ndarray
+    )

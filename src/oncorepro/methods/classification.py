@@ -99,7 +99,7 @@ def f1(y: ArrayLike, predicted: ArrayLike, average: str = "macro") -> float:
 
 def binary_metrics(y: ArrayLike, predicted: ArrayLike) -> dict[str, float]:
     """Six metrics and the confusion counts of 0/1 labels. An empty ratio counts as 0."""
-    if not np.isin([y, predicted], (0, 1)).all():
+    if not np.isin(np.append(y, predicted), (0, 1)).all():
         raise InputError("These metrics need labels and calls of 0 and 1.")
     cells = 2 * np.asarray(y, dtype=int) + np.asarray(predicted, dtype=int)
     tn, fp, fn, tp = map(int, np.bincount(cells, minlength=4))
