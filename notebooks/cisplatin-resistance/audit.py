@@ -181,6 +181,9 @@ audit.show_lists(run, "recurring", {"recurring_shuffled": control}, "swapped lab
 # the same of the lists that swapped labels gave. They are a fairer rival than random lists, since
 # the Fisher score may favour some kinds of gene with or without a signal. A list given as `panel`
 # takes the place of ours, and faces random lists of its own size and directions.
+#
+# Read a small p with care here. There are three of them, uncorrected, and one much-studied gene in
+# the list can carry both results on the factors.
 
 # %% tags=["hide-input"]
 genes = read_panel(run, study, panel) if panel else signature

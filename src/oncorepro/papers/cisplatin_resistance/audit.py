@@ -90,7 +90,8 @@ def show_ladder(
     ladder(steps, "Accuracy", {"the paper, on its own data": paper, "guessing": 0.5}, None, colors)
     caption = (
         "Accuracy under each protocol. Lines are 95% intervals or, for a grey control, 95% of its "
-        "runs. A row shows a signal only if it lies to the right of its swapped labels. The shaded "
+        "runs. An orange row is the best of twelve, which its interval does not allow for: it "
+        "shows a signal only if it lies to the right of its swapped labels. The shaded "
         "block is our own what-if, which the paper does not describe."
     )
     run.figure("ladder", caption, lead=True)
@@ -268,6 +269,8 @@ def conclude(
     own = on_own_samples(run)
     pairs = study.pairs.nunique()
     where = f"the paper's own {pairs} pairs" if own else f"{pairs} stand-in pairs"
+    if not own and study.cohort.has("resistance"):
+        where += " of unrelated lines, which may be a harder task"
     sentences = [
         f"On {where}, the method {verdict}: with every step inside the folds, its accuracy is "
         f"{leak_free}."
