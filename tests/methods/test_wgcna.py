@@ -73,8 +73,13 @@ def test_bad_input_is_refused(x, power, message):
         wgcna.find_modules(x, power)
 
 
+def r_has_wgcna():
+    ask = ["Rscript", "-e", 'quit(status = system.file(package = "WGCNA") == "")']
+    return shutil.which("Rscript") and subprocess.run(ask).returncode == 0
+
+
 @pytest.mark.skipif(
-    not (os.environ.get("ONCOREPRO_TEST_DATA") and shutil.which("Rscript")),
+    not (os.environ.get("ONCOREPRO_TEST_DATA") and r_has_wgcna()),
     reason="needs R's WGCNA, and ONCOREPRO_TEST_DATA set to the folder that holds cohorts/",
 )
 @pytest.mark.parametrize("name", ["gse26901", "tcga-coad"])

@@ -38,7 +38,7 @@ def fisher_scores(X: pd.DataFrame, y: ArrayLike, subsets: np.ndarray) -> pd.Data
 
     `y` has one label for each sample, or a row of them for each subset.
     """
-    labels = np.atleast_2d(y)
+    labels = np.atleast_2d(np.asarray(y))
     names = _class_names(labels[0])
     values = X.to_numpy(dtype=float)
     values = values - values[0]
