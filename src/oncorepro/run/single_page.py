@@ -15,7 +15,7 @@ from oncorepro.run.stored import Stored, tagged
 LARGEST_COPY = 2_000_000  # Bytes. Larger files would keep the page out of a mailbox.
 TYPES = {".svg": "image/svg+xml", ".csv": "text/csv", ".json": "application/json"}
 # The first screen and the table of claims say all that these outputs of a notebook do.
-SHOWN_ABOVE = ("oncorepro-conclusion", "oncorepro-claims", "oncorepro-cohorts")
+SHOWN_ABOVE = ("oncorepro-conclusion", "oncorepro-claims")
 Download = tuple[str, str, str]
 
 
