@@ -13,7 +13,7 @@ def test_a_stage_that_foretells_death_is_shown_to_beat_the_methods(run, tmp_path
     stage = (COHORT.samples["os_months"] < 24).map({True: "IV", False: "I"})
     results = run(tmp_path, discovery=[replace(COHORT, samples=COHORT.samples.assign(stage=stage))])
     assert results["headline"]["baseline"] == 1
-    assert "above all five. The genes of none of the five clearly add" in results["conclusion"]
+    assert "above all five. No method's genes clearly add" in results["conclusion"]
     assert results["lead"] == "accuracy"
 
 

@@ -68,9 +68,11 @@ def show_stage(run: Run, inside: Scores, stage: HeldOut, both: Scores) -> str:
     rows = {}
     for name in inside:
         rows[name] = {
-            "genes less stage": "{:+.2f} ({:+.2f} to {:+.2f})".format(*gaps[name]),
+            "genes less stage": gaps[name].value,
+            "interval of the gap": "({:+.2f} to {:+.2f})".format(*gaps[name][1:]),
             "AUC of both": both[name].value,
-            "both less stage": "{:+.2f} ({:+.2f} to {:+.2f})".format(*gains[name]),
+            "both less stage": gains[name].value,
+            "interval of the gain": "({:+.2f} to {:+.2f})".format(*gains[name][1:]),
         }
     caption = "Differences in AUC from stage alone, on the same folds, with 95% intervals."
     run.table("stage", _by_method(rows), caption)
@@ -91,9 +93,10 @@ def show_stage(run: Run, inside: Scores, stage: HeldOut, both: Scores) -> str:
     rank = f"above {_count(behind)}" if behind else "below all five"
     if clearly_behind < behind:
         rank += f", though {'not every' if clearly_behind else 'no single'} gap is clear of chance"
+    whose = f"The genes of {_count(adding)}" if adding else "No method's genes"
     return (
         f" Stage alone, on the same patients, has {stage.value:.2f}, which is {rank}. "
-        f"The genes of {_count(adding)} clearly add to stage."
+        f"{whose} clearly add to stage."
     )
 
 
