@@ -22,6 +22,7 @@ from oncorepro.errors import InputError, RunError
 from oncorepro.report.results import read_results
 from oncorepro.run import parameters
 from oncorepro.run.chapters import Chapter
+from oncorepro.run.progress import cell_bar
 from oncorepro.run.regression import check_against_stored
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -70,20 +71,22 @@ def _execute(
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
             await super().start_kernel(**options | {"env": env})
 
-    def check_stop(**_: Any) -> None:
+    def next_cell(cell_index: int, **_: Any) -> None:
         if stop and stop.is_set():
             raise RunError(f"{label} was stopped.")
+        bar.n = cell_index + 1
 
     try:
-        return papermill.execute_notebook(
-            notebook,
-            None,
-            values,
-            progress_bar={"desc": label, "mininterval": 1 if sys.stderr.isatty() else 20},
-            stderr_file=sys.stderr if sys.stderr.isatty() else None,  # A long cell's own bar.
-            kernel_manager_class=Kernel,
-            on_cell_start=check_stop,
-        )
+        with cell_bar(label, len(notebook.cells) + 1) as bar:  # Papermill adds a cell.
+            return papermill.execute_notebook(
+                notebook,
+                None,
+                values,
+                progress_bar=False,
+                stderr_file=sys.stderr if sys.stderr.isatty() else None,  # A long cell's own bar.
+                kernel_manager_class=Kernel,
+                on_cell_start=next_cell,
+            )
     except papermill.PapermillExecutionError as error:
         if error.ename in (InputError.__name__, OSError.__name__):
             raise InputError(error.evalue) from None
