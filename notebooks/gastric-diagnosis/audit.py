@@ -9,7 +9,7 @@
 # ---
 
 # %% [markdown]
-# # Audit: do the three genes survive an honest test?
+# # Audit: do the three genes survive a test without leaks?
 #
 # [The paper](https://doi.org/10.3389/fphys.2022.905523) corrects batches and chooses genes before
 # it splits its samples, and a random split can put a patient's tumour on one side and the same
@@ -31,6 +31,7 @@ from oncorepro.folds import repeated_folds
 from oncorepro.methods.combat import ComBat
 from oncorepro.methods.hubs import HubGenes
 from oncorepro.papers.gastric_diagnosis import audit, leaks
+from oncorepro.papers.gastric_diagnosis.conclusion import conclude
 from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
 from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel
 from oncorepro.papers.gastric_diagnosis.study import TUMOUR, caveat
@@ -114,8 +115,8 @@ audit.show_held_out(run, tested, models)
 #
 # The figure has two more rows. One is plain logistic regression on the same genes, with nothing to
 # tune. The other is the one gene with the best Fisher score in the training patients. Overlapping
-# intervals do not settle such a comparison: two AUCs from the same
-# patients rise and fall together. So we put the interval on their difference.
+# intervals do not settle such a comparison: two AUCs from the same patients rise and fall together.
+# So we put the interval on their difference.
 
 # %%
 tuning = audit.gain(run, models["Best of the six"], models["Logistic"])
@@ -164,12 +165,12 @@ svm = grid.only_svm().set_params(patients=patients).fit(tested.X, study.y)
 external = [transfer.score(svm, tested.genes, **run.cv) for transfer in tested.reached]
 fitted = {"SVM": svm, "Logistic": logistic().fit(tested.X, study.y)}
 together = audit.show_external(run, tested, external, fitted)
-audit.conclude(run, tested, models, external, together)
+conclude(run, tested, models, external, together)
 
 # %% [markdown]
 # Read the SVM beside the logistic model. A radial SVM is tuned to call samples, not to rank them:
-# its score can turn back between the two groups, or far from both. So where it falls behind on the
-# same genes, the shortfall belongs to the model and to our grid, and not to the genes.
+# its score can turn back between the two groups, or far from both. So where it falls well behind on
+# the same genes, suspect the model and our grid before the genes.
 
 # %% [markdown]
 # ## Each leak alone

@@ -56,7 +56,7 @@ claims:
     evidence: gene-tree
     unlock: The paper's five series, with all genes
   - id: positive-module
-    statement: The module that is highest in normal tissue (red) follows sample type with r = 0.73.
+    statement: The red module follows sample type with r = 0.73 (as we read it, it is high in normal tissue).
     section: "3.1"
     published: 0.73
     tolerance: figure
@@ -64,7 +64,7 @@ claims:
     evidence: hub-modules
     unlock: The paper's five series, with all genes
   - id: negative-module
-    statement: The module that is highest in tumours (turquoise) follows sample type with r = -0.84.
+    statement: The turquoise module follows sample type with r = -0.84 (as we read it, it is high in tumours).
     section: "3.1"
     published: -0.84
     tolerance: figure
@@ -285,7 +285,7 @@ claims:
     evidence: splits
     unlock: Stomach cohorts that measure the three genes
   - id: test-others
-    statement: The other five models have test AUCs from 0.93 to 0.95.
+    statement: Apart from the decision tree, the models have test AUCs from 0.93 to 0.95.
     section: "3.4"
     published: {lowest: 0.93, highest: 0.95}
     tolerance: performance
@@ -294,7 +294,7 @@ claims:
     evidence: splits
     unlock: Stomach cohorts that measure the three genes
   - id: external-holds
-    statement: That SVM also tells tumour from normal in an independent cohort.
+    statement: An SVM on the three genes also tells tumour from normal in an independent cohort.
     section: "4"
     published: true
     tolerance: statement

@@ -284,8 +284,10 @@ control = show.splits(run, judged, splits, noise)
 # clouds, hiding more labels costs little.
 
 # %%
-spread = protocol.spread(task, unlabelled, permutations, seed)
-show.spreading(run, judged, spread)
+spread = {}
+for each in [judged, *(other for other in panels if other.name != judged.name)]:
+    spread[each] = protocol.spread(protocol.task_of(each), unlabelled, permutations, seed)
+show.spreading(run, spread)
 
 # %% [markdown]
 # ## The paper's claims
@@ -305,7 +307,7 @@ claims.on_genes(run, network, ranked, alone, offered.columns)
 claims.on_other_evidence(run, changes, staining, tissue)
 claims.on_models(run, judged, splits, noise)
 spread_noise = pmap(lambda each: protocol.spread(each, [0.5, 0.9], 10, seed), noise_tasks)
-claims.on_spreading(run, judged, spread, spread_noise)
+claims.on_spreading(run, judged, spread[judged], spread_noise)
 
 if planted := first.truth.get("signature"):
     assert set(found) == set(planted), f"found {found}, planted {planted}"

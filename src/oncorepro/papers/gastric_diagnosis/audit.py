@@ -26,7 +26,6 @@ from oncorepro.papers.gastric_diagnosis.hub_panel import (
     fisher_folds,
     fit_network,
 )
-from oncorepro.papers.gastric_diagnosis.protocol import EXTERNAL
 from oncorepro.papers.gastric_diagnosis.study import (
     TUMOUR,
     Panel,
@@ -34,13 +33,12 @@ from oncorepro.papers.gastric_diagnosis.study import (
     candidates,
     caveat,
     correct,
-    is_papers,
     place,
     read_panel,
     studies,
 )
 from oncorepro.parallel import pmap
-from oncorepro.plots.audit import ladder
+from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.plots.theme import GREY
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
@@ -126,6 +124,8 @@ def gain(run: Run, better: HeldOut, simpler: HeldOut) -> str:
 def show_random(run: Run, control: Control, size: int) -> None:
     run.headline(random_genes=control.median)
     run.metric("random_genes", control)
+    null_distribution(control.values, control.observed, "AUC, logistic model", "random panels")
+    run.figure("random-panels", f"Random panels of {size}. The line is for the chosen genes.")
     doubt = "" if control.settled else ", which is borderline"
     run.finding(
         f"Random panels of {size} have a median AUC of {control.median:.2f}, against "
@@ -163,64 +163,6 @@ def show_external(
         f"logistic regression has {together['Logistic']}.{caveat(panel.cohorts)}"
     )
     return together
-
-
-def conclude(
-    run: Run,
-    panel: Panel,
-    models: dict[str, HeldOut],
-    results: Sequence[Validation],
-    together: dict[str, Estimate],
-) -> None:
-    """The figure that opens the chapter, and the conclusion."""
-    svm = models["SVM"].estimate
-    samples = sum(len(each.y) for each in results)
-    inside = "Held-out patients of the training cohorts"
-    rows = [(inside, "SVM", *svm), (inside, "Logistic", *models["Logistic"].estimate)]
-    for name, area in together.items():
-        rows.append((f"{samples} independent samples", name, *area))
-    if len(results) > 1:
-        rows += [("The SVM, by cohort", f"{r.name}, {r.mode}", *r.estimate) for r in results]
-    marks = {"chance": 0.5}
-    if is_papers(panel):
-        marks["paper, test set"] = run.published("test-auc")
-        marks[f"paper, {EXTERNAL}"] = run.published("external-auc")["SVM"]
-    table = pd.DataFrame(rows, columns=["section", "row", *Estimate._fields])
-    ladder(table.set_index("row"), INTERVAL, marks)
-    caption = f"How well {words(panel.genes)} tell tumour from normal tissue."
-    run.figure("verdict", caption, lead=True, on=panel.cohorts)
-
-    tells = "tell" if svm.low > 0.5 else "do not clearly tell"
-    if panel.study.offers_choice:
-        genes = "Genes chosen by the paper's method"
-        where = "with every step inside the folds"
-    else:
-        genes = words(panel.genes) if 1 < len(panel.genes) < 7 else "The panel's genes"
-        where = f"on held-out patients{_had_a_part(run, panel)}"
-    text = (
-        f"{genes} {tells} tumour from normal tissue: an SVM has an AUC of {svm.value:.2f} {where}"
-    )
-    if together:
-        rescaled = " after rescaling" if any(r.mode != "frozen" for r in results) else ""
-        text += f", and {together['SVM'].value:.2f} on {samples} independent samples{rescaled} "
-        text += f"(logistic regression has {together['Logistic'].value:.2f} there)"
-    text += "."
-    if is_papers(panel):
-        own = [each.cohort.name for each in panel.reached if each.cohort.accession == EXTERNAL]
-        ours = [f"comes out at {each.value:.2f}" for each in results if each.name in own]
-        text += f" The paper reports {marks['paper, test set']} on its test set; its "
-        text += f"{marks[f'paper, {EXTERNAL}']} on {EXTERNAL} {ours[0] if ours else 'is untested'}."
-    run.conclude(text + caveat(panel.cohorts))
-
-
-def _had_a_part(run: Run, panel: Panel) -> str:
-    choosers = {cohort.accession or cohort.name for cohort in run.discovery}
-    if panel.name == "given":
-        choosers = set(run.chapter.paper["cohorts"]) - {EXTERNAL} if is_papers(panel) else set()
-    helped = any((cohort.accession or cohort.name) in choosers for cohort in panel.study.sources)
-    if helped or (panel.name == "found" and not run.independent_training):
-        return " of data that helped to choose them"
-    return ""
 
 
 def leak_studies(run: Run, study: Study) -> dict[str, Study]:

@@ -16,7 +16,13 @@ from oncorepro.folds import shuffle_labels
 from oncorepro.methods.classification import auc, binary_metrics, f1
 from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
 from oncorepro.papers.gastric_diagnosis.spreading import LabelSpreader, hide_labels
-from oncorepro.papers.gastric_diagnosis.study import TUMOUR, Panel, is_papers, of_stomach
+from oncorepro.papers.gastric_diagnosis.study import (
+    TUMOUR,
+    Panel,
+    chose_papers_genes,
+    is_papers,
+    of_stomach,
+)
 from oncorepro.parallel import pmap
 
 EXTERNAL = "GSE33335"
@@ -63,11 +69,12 @@ def score_sets(
 def to_judge(panels: Sequence[Panel]) -> Panel:
     """The paper's genes if they were given, with its external cohort or else those of the stomach.
 
-    Failing that, the first panel.
+    A series in which the paper chose them is no external test. Without them, the first panel.
     """
     for panel in panels:
         if panel.name == "given" and is_papers(panel):
             stomach = [each for each in panel.reached if of_stomach([each.cohort])]
+            stomach = [each for each in stomach if not chose_papers_genes(each.cohort)]
             own = [each for each in panel.reached if each.cohort.accession == EXTERNAL]
             return replace(panel, transfers=own or stomach)
     return panels[0]

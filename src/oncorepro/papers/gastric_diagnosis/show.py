@@ -89,6 +89,8 @@ def modules(run: Run, network: HubGenes, study: Study) -> None:
     traits.insert(0, "tumour", TUMOUR.y(first))
     r, p = module_traits(found.eigengenes, traits.dropna(axis=1, how="all"))
     run.table("module-traits", r.join(p, lsuffix=" r", rsuffix=" p").rename_axis("module"))
+    if not network.power and network.soft_threshold_["fit"].max() < network.r2:
+        run.say("No power reaches the fit, so the customary one is used.")
     run.say(f"At a power of {found.power}, {len(found.colors):,} genes form {len(r)} modules.")
     if len(r):
         axes = plt.subplots(1, 2, figsize=(7.5, 1.2 + 0.27 * len(r)))[1]
@@ -224,14 +226,18 @@ def splits(
     return control
 
 
-def spreading(run: Run, panel: Panel, repeats: pd.DataFrame) -> None:
-    """The means of label spreading. The saved table has their standard deviations too."""
-    groups = repeats.drop(columns=list(COUNTS)).groupby(["set", "share"], sort=False)
-    run.table("label-spreading", groups.mean().join(groups.std(), rsuffix=" sd"))
-    means = _named(groups.mean())
+def spreading(run: Run, spread: dict[Panel, pd.DataFrame]) -> None:
+    """The means of label spreading, for each panel. The saved table has their deviations too."""
+    saved = {}
     sets = {"hidden": "Hidden samples", "external": "Other cohorts"}
-    means.index = [f"{sets[part]}, {share:.0%}" for part, share in means.index]
-    ax = plt.subplots(figsize=(7.5, 1.5 + 0.28 * len(means)))[1]
-    annotated_matrix(means, ax, limits=(0, 1)).set_title(f"The {panel.name} panel")
-    caption = "Label spreading, by the share of labels hidden: the means of the repeats."
-    run.figure("spreading", caption, on=panel.cohorts)
+    for panel, repeats in spread.items():
+        name = f"spreading-{panel.name}" if saved else "spreading"
+        groups = repeats.drop(columns=list(COUNTS)).groupby(["set", "share"], sort=False)
+        saved[panel.name] = groups.mean().join(groups.std(), rsuffix=" sd")
+        means = _named(groups.mean())
+        means.index = [f"{sets[part]}, {share:.0%}" for part, share in means.index]
+        ax = plt.subplots(figsize=(7.5, 1.5 + 0.28 * len(means)))[1]
+        annotated_matrix(means, ax, limits=(0, 1)).set_title(f"The {panel.name} panel")
+        caption = "Label spreading, by the share of labels hidden: the means of the repeats."
+        run.figure(name, caption, on=panel.cohorts)
+    run.table("label-spreading", pd.concat(saved, names=["panel"]))

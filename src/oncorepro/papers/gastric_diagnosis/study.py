@@ -20,6 +20,7 @@ from oncorepro.run.notebook import Run
 
 TUMOUR = Classes("group", ("normal", "tumor"))
 PAPER_PANEL = frozenset({"ATP4A", "ATP4B", "ESRRG"})
+PAPER_SERIES = frozenset({"GSE19826", "GSE27342", "GSE29272", "GSE54129", "GSE66229"})
 CHOICE = 100  # With fewer genes than this, there is nothing to choose among.
 
 
@@ -147,6 +148,11 @@ def of_stomach(cohorts: Sequence[Cohort]) -> bool:
 def is_papers(panel: Panel) -> bool:
     """Whether these are the paper's genes, in the stomach."""
     return set(panel.genes) == PAPER_PANEL and of_stomach(panel.study.sources)
+
+
+def chose_papers_genes(cohort: Cohort) -> bool:
+    """Whether this is one of the five series in which the paper chose its genes."""
+    return cohort.accession in PAPER_SERIES
 
 
 def caveat(cohorts: Sequence[Cohort]) -> str:
