@@ -130,6 +130,8 @@ def test_a_chapter_leads_with_a_figure_and_each_page_offers_its_sources(tab, sit
         assert tab.locator(".oncorepro-kit a[download$='.ipynb']").count()
         assert tab.locator(".oncorepro-kit a[download$='.csv']").count()
         assert f"oncorepro run {name}" in tab.locator(".oncorepro-kit").text_content()
+        if page.endswith("/audit.html"):
+            assert tab.locator("div.cell").first.locator(".oncorepro-conclusion").count()
         if chapter.paper:
             assert tab.locator(f".oncorepro-citation a[href$='{chapter.paper['doi']}']").count()
     assert tab.locator(".oncorepro-figure").count()

@@ -113,9 +113,8 @@ def _open_with_conclusion(notebook: nbformat.NotebookNode) -> None:
         for output in cell.outputs:
             if '"oncorepro-conclusion"' in output.get("data", {}).get("text/html", ""):
                 cell.outputs.remove(output)
-                box = nbformat.v4.new_code_cell(
-                    outputs=[output], metadata={"tags": ["remove-input"]}
-                )
+                box = nbformat.v4.new_code_cell("pass", outputs=[output])  # An empty cell is lost.
+                box.metadata["tags"] = ["remove-input"]
                 notebook.cells.insert(notebook.cells.index(code[0]), box)
                 return
 
