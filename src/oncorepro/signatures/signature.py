@@ -1,8 +1,7 @@
 """A signature as its authors state it, and the files and objects that it is read from."""
 
 import os
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
@@ -16,18 +15,9 @@ from oncorepro.data.clinical import numbers
 from oncorepro.data.genes import read_gene_list
 from oncorepro.data.symbols import plain_name
 from oncorepro.errors import InputError, some
+from oncorepro.signatures import columns
 
 UNNAMED = "signature"
-COLUMNS = {
-    "symbol": r"(gene|hgnc|hugo)?_?symbols?|(external_)?gene_?names?",
-    "gene": r"genes?(_?ids?)?|target",
-    "coefficient": r"(\w+_)?(coef+s?|coefficients?|betas?|weights?)(_beta|_β)?|β|log_?hr|ln_?hr",
-    "direction": r"direction|sign|regulation",
-    "signature": r"(signature|(gene_?)?set|model|gs|list|panel)s?(_?name|_?id)?|pathway",
-    "cutoff": r"cut_?(off|point)|threshold",
-    "intercept": r"intercept|constant",
-}
-SIGNS = {"up": 1, "+": 1, "1": 1, "+1": 1, "down": -1, "-": -1, "-1": -1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +73,8 @@ def read_signatures(source: Any) -> dict[str, Signature]:
     source
         Genes, as a list, as `"A,B,C"` or in a file. A GMT file. A table, as a file or a
         DataFrame, with a `gene` column and any of `coefficient`, `direction` (up or down),
-        `signature`, `intercept` and `cutoff`. A dictionary or Series of coefficients by gene. A
-        dictionary of any of these by name, or a list, each a file or a `Signature`.
+        `signature`, `intercept` and `cutoff`. A dictionary or Series of coefficients or directions
+        by gene. A dictionary of any of these by name, or a list, each a file or a `Signature`.
 
     Returns
     -------
@@ -109,19 +99,18 @@ def _read(source: Any, name: str) -> list[Signature]:
         return [source if name == UNNAMED else replace(source, name=name)]
     if isinstance(source, pd.DataFrame):
         return _from_table(tables.with_index(source), name, "The table")
-    if isinstance(source, Mapping) and all(isinstance(v, Real) for v in source.values()):
-        source = pd.Series(source, dtype=float)
-    if isinstance(source, pd.Series) and pd.api.types.is_float_dtype(source):
-        return _read(pd.DataFrame({"gene": source.index, "coefficient": source.to_numpy()}), name)
-    if isinstance(source, pd.Series) and source.dtype.kind == "i" and source.index.dtype == object:
-        return _read(source.astype(float), name)
+    if isinstance(source, Mapping | pd.Series) and (table := _by_gene(source)) is not None:
+        return _read(table, name)
     if isinstance(source, Mapping):
         return [each for key, item in source.items() for each in _read(item, str(key))]
     if _is_file(source):
-        return _from_file(
-            Path(source), Path(source).name.split(".")[0] if name == UNNAMED else name
-        )
+        path = Path(source)
+        stem = Path(path.name.removesuffix(".gz")).stem
+        return _from_file(path, stem if name == UNNAMED else name)
+    if not isinstance(source, Iterable):
+        return []
     items = [source] if isinstance(source, str) else list(source)
+    items = [item for item in items if pd.isna(item) is not True]  # A column's blank cells
     if isinstance(source, set | frozenset):
         items.sort()
     whole = [isinstance(item, Signature) or _is_file(item) for item in items]
@@ -129,7 +118,26 @@ def _read(source: Any, name: str) -> list[Signature]:
         return [each for item in items for each in _read(item, name)]
     if not all(isinstance(item, str | int | Path) for item in items):
         raise InputError("Give several signatures as a dictionary, each under its name.")
-    return _from_list(read_gene_list(items), name)
+    genes = read_gene_list(items)
+    if any(sign in gene for gene in genes for sign in "*×"):
+        raise InputError("Give a formula as a table, with the columns `gene` and `coefficient`.")
+    return _from_list(genes, name)
+
+
+def _by_gene(source: Mapping[Any, Any] | pd.Series) -> pd.DataFrame | None:
+    """The table of a mapping from genes to coefficients or to directions, if it is one."""
+    table = pd.DataFrame(list(source.items()), columns=["gene", "value"], dtype=object)
+    cells = table["value"]
+    if table.empty or not all(isinstance(cell, Real | str) for cell in cells):
+        return None
+    numbered = isinstance(source, pd.Series) and source.index.dtype.kind == "i"
+    if numbered and source.dtype.kind != "f":  # A column of names or of Entrez ids
+        return None
+    if all(isinstance(cell, Real) for cell in cells):
+        return table.rename(columns={"value": "coefficient"})
+    if columns.signs(cells.astype(str)).notna().all():
+        return table.rename(columns={"value": "direction"})
+    return None
 
 
 def _is_file(item: Any) -> bool:
@@ -150,8 +158,13 @@ def _from_file(path: Path, name: str) -> list[Signature]:
     try:
         table = tables.read_sheet(path, [])
     except InputError:  # A plain list need not be a table. A damaged file is refused below.
-        table = pd.DataFrame()
-    if table.shape[1] > 1 and _roles(table, path.name):
+        return _from_list(read_gene_list(path), name)
+    if table.shape[1] == 2 and columns.signs(pd.Series(table.columns[1:])).notna().all():
+        rows = pd.DataFrame([list(table), *table.to_numpy()], columns=["gene", "direction"])
+        if rows["gene"].all() and columns.signs(rows["direction"]).notna().all():  # No header
+            return _from_table(rows, name, path.name)
+    text = _text(table)
+    if table.shape[1] > 1 and (columns.gene_columns(text) or columns.roles(text, path.name)):
         return _from_table(table, name, path.name)
     is_wide = table.shape[1] > 1 and len(table) > 1 and all(map(str.isupper, table.iloc[0]))
     if is_wide and not all(name.isupper() for name in table.columns if name):
@@ -176,29 +189,26 @@ def _from_gmt(path: Path) -> list[Signature]:
     return found
 
 
-def _roles(table: pd.DataFrame, where: str) -> dict[str, Any]:
-    """The column that plays each part of `COLUMNS`."""
-    roles = {}
-    for role, form in COLUMNS.items():
-        matches = [name for name in table.columns if re.fullmatch(form, tables.key(name))]
-        exact = [name for name in matches if tables.key(name) == role]
-        if len(exact or matches) > 1 and role not in ("symbol", "gene"):
-            raise InputError(f"{where}: {some(matches)} could each be the {role}. Keep one.")
-        if matches:
-            roles[role] = (exact or matches)[0]
-    return roles
+def _text(table: pd.DataFrame) -> pd.DataFrame:
+    """The cells as text. A header that comes again is numbered."""
+    names = pd.Series(table.columns, dtype=str)
+    repeat = names.groupby(names).cumcount()
+    names = names.where(repeat == 0, names + " " + repeat.astype(str))
+    text = table.astype(str).map(str.strip).mask(table.isna().to_numpy(), "")
+    return text.set_axis(list(names), axis=1).reset_index(drop=True)
 
 
 def _from_table(table: pd.DataFrame, name: str, where: str) -> list[Signature]:
-    roles = _roles(table, where)
+    text = _text(table)
+    roles = columns.roles(text, where)
     separator = table.attrs.get("separator", ",")
-    text = table.astype(str).map(str.strip).mask(table.isna(), "").reset_index(drop=True)
-    others = [column for column in text if column not in roles.values()]
-    labels = [roles[role] for role in ("symbol", "gene") if role in roles]
-    if not labels and len(others) != 1:
+    free = text.drop(columns=list(roles.values()))
+    labels = columns.gene_columns(free) or columns.first_words(free)
+    if not labels:
         raise InputError(f"{where} needs a column called `gene`. It has: {some(table.columns)}.")
-    labels = labels or [others.pop()]
-    genes = text[labels[0]].where(text[labels[0]] != "", text[labels[-1]])
+    others = [column for column in free if column not in labels]
+    unnamed = text[labels[0]].str.lower().isin(tables.MISSING)
+    genes = text[labels[0]].mask(unnamed, text[labels[-1]])
     terms = pd.DataFrame({"gene": genes.map(plain_name), "weight": 1.0})
     for role in ("intercept", "cutoff"):
         terms[role] = _numbers(text[roles[role]], separator, where) if role in roles else np.nan
@@ -208,7 +218,7 @@ def _from_table(table: pd.DataFrame, name: str, where: str) -> list[Signature]:
         terms["weight"] = _numbers(text[roles["coefficient"]], separator, where)
     elif "direction" in roles:
         score = "mean"
-        terms["weight"] = text[roles["direction"]].str.lower().map(SIGNS).astype(float)
+        terms["weight"] = columns.signs(text[roles["direction"]])
     names = pd.Series(name, text.index)
     if "signature" in roles:  # A spreadsheet often names each set on its first row only.
         names = text[roles["signature"]].mask(text[roles["signature"]] == "").ffill().fillna(name)
@@ -216,9 +226,14 @@ def _from_table(table: pd.DataFrame, name: str, where: str) -> list[Signature]:
     for each, rows in terms[terms["gene"] != ""].groupby(names, sort=False):
         rest = text.loc[rows.index, others]
         same = rest.nunique() == 1
+        if rows["gene"].duplicated().any() and score != "refit" and (sets := columns.groups(rest)):
+            raise InputError(
+                f"{where}: genes come more than once, so `{sets[0]}` may name several signatures. "
+                "Call that column `signature`, or remove it."
+            )
         signature = _from_rows(str(each), rows, score, where)
         notes = signature.notes
-        if score == "refit" and (unread := _telling(rest.loc[:, ~same])):
+        if score == "refit" and (unread := columns.telling(rest.loc[:, ~same])):
             notes += (
                 f"{where}: the column `{some(unread)}` is not used. Weights go under the header "
                 "`coefficient` or `direction`, and the names of sets under `signature`.",
@@ -230,7 +245,7 @@ def _from_table(table: pd.DataFrame, name: str, where: str) -> list[Signature]:
 def _from_rows(name: str, rows: pd.DataFrame, score: str, where: str) -> Signature:
     constants: dict[str, float | None] = {}
     for role in ("intercept", "cutoff"):
-        as_row = rows["gene"].map(tables.key).str.fullmatch(COLUMNS[role])
+        as_row = rows["gene"].map(tables.key).str.fullmatch(columns.ROLES[role])
         stated = pd.concat([rows[role], rows.loc[as_row, "weight"]]).dropna().unique()
         if len(stated) > 1:
             raise InputError(f"{where}: {name} has more than one {role}: {some(stated)}.")
@@ -242,6 +257,7 @@ def _from_rows(name: str, rows: pd.DataFrame, score: str, where: str) -> Signatu
         needed = "a coefficient" if score == "published" else "a direction, up or down"
         raise InputError(f"{where}: in {name}, {some(lacking)} needs {needed}.")
     rows = rows[rows["weight"] != 0].drop_duplicates(["gene", "weight"])
+    rows = rows[rows.groupby("gene")["weight"].transform("sum") != 0]
     if rows.empty:
         raise InputError(f"{where}: {name} has no gene with a coefficient other than zero.")
     notes: tuple[str, ...] = ()
@@ -259,9 +275,3 @@ def _numbers(cells: pd.Series, separator: str, where: str) -> pd.Series:
     if wrong.any():
         raise InputError(f"{where}: `{cells.name}` must be numbers, not {some(cells[wrong])}.")
     return values.astype(float)
-
-
-def _telling(text: pd.DataFrame) -> list[Any]:
-    """The columns that may hold weights, or the names of sets."""
-    decimal = text.map(lambda cell: bool(re.fullmatch(r".?\d*[.,]\d\S*", cell))).any()
-    return list(text.columns[decimal | (text.nunique() <= len(text) / 2)])
