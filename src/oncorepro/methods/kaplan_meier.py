@@ -76,8 +76,15 @@ def survival_test(
 
 
 def split(values: pd.Series, cut: float | None = None) -> pd.Series:
-    """`high` above the cut, which is the median by default, and `low` otherwise."""
-    high = values > (values.median() if cut is None else cut)
+    """`high` above the cut, which is the median by default, and `low` otherwise.
+
+    Where most values tie at the top, nothing is above the median, so those are the high ones.
+    """
+    if cut is None:
+        cut = values.median()
+        if values.min() < cut == values.max():
+            cut = values[values < cut].max()
+    high = values > cut
     return high.map({True: "high", False: "low"}).where(values.notna())
 
 

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from joblib import parallel_config
 from tqdm import tqdm
 
 from oncorepro.audit.controls import Control, shuffled, shuffled_outcome
 from oncorepro.audit.effort import Effort
 from oncorepro.audit.external import Transfer
+from oncorepro.data import tables
 from oncorepro.data.genes import read_gene_list, spellings
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
 from oncorepro.methods.tuned_ridge import TunedRidge
 from oncorepro.outcomes import Outcome
 from oncorepro.parallel import pmap
+from oncorepro.report.text import words
 from oncorepro.signatures import rivals
 from oncorepro.signatures.contents import contents
 from oncorepro.signatures.findings import BORDERLINE, Finding, judge
@@ -95,9 +99,7 @@ def audit_signatures(
     >>> print(audit.verdict)
     """
     given = _as_asked(list(read_signatures(signatures).values()), score, cutoff)
-    times = np.unique(np.asarray(years, dtype=float))
-    if not len(times) or not (times > 0).all():
-        raise InputError("`years` takes one or more times above zero, such as 1,3,5.")
+    times = _years(years)
     study = Study.of(
         discovery,
         validation,
@@ -110,7 +112,7 @@ def audit_signatures(
         seed=seed,
         knowledge=knowledge,
     )
-    return audit_study(given, study, years=list(times), proliferation=proliferation, jobs=jobs)
+    return audit_study(given, study, years=times, proliferation=proliferation, jobs=jobs)
 
 
 def audit_study(
@@ -136,6 +138,14 @@ def audit_study(
         return contents(study, findings, len(given), years)
 
 
+def _years(given: Any) -> list[float]:
+    cells = pd.Series(given.split(",") if isinstance(given, str) else np.ravel(given))
+    times = np.unique(pd.to_numeric(cells, errors="coerce").astype(float))
+    if not len(times) or not (np.isfinite(times) & (times > 0)).all():
+        raise InputError("`years` takes one or more times above zero, such as 1,3,5.")
+    return times.tolist()
+
+
 def _as_asked(given: list[Signature], score: str, cutoff: float | None) -> list[Signature]:
     """The signatures under the `score` and `cutoff` that were asked for."""
     if len(given) > MOST_SIGNATURES:
@@ -151,6 +161,8 @@ def _as_asked(given: list[Signature], score: str, cutoff: float | None) -> list[
         given = [replace(signature, score=score).spelled({}) for signature in given]
     if cutoff is None:
         return given
+    if not isinstance(cutoff, Real) or not np.isfinite(cutoff):
+        raise InputError(f"`cutoff` is a number, not {cutoff!r}.")
     if len(given) > 1 or given[0].score != "published":
         raise InputError("`cutoff` is for one published formula. A table may have it as a column.")
     return [replace(given[0], cutoff=float(cutoff))]
@@ -259,3 +271,10 @@ def _note_gaps(study: Study, findings: list[Finding], given: int) -> None:
     if bare and study.covariates:
         names = " or ".join(study.covariates)
         study.notes.append(f"There is too little data in {some(bare)} for a model of {names}.")
+    for arm in dict.fromkeys(check.arm for check in checks if "clinical" in check.rivals):
+        used = {tables.key(name) for name in arm.covariates} | {tables.key(arm.outcome.name)}
+        if unused := [name for name in study.covariates if tables.key(name) not in used]:
+            study.notes.append(
+                f"{arm.name} is not adjusted for {words(unused)}. A covariate must vary, be known "
+                "for half of the patients, and be no part of the outcome."
+            )

@@ -123,11 +123,12 @@ def save(check: Check, path: str | Path) -> Model:
     model = check.model
     weights = check.signature.weights if model is None else model.coef_[0]
     centre = check.X.mean()
-    stated = check.signature.cutoff if model is None else None
+    stated = check.cutoff
     intercept = check.signature.intercept or 0.0
     if isinstance(outcome, Classes):
         low, high = outcome.names
-        meaning = f"the probability of {high}, not {low}, at the training cohort's mix of the two"
+        mix = "its authors'" if model is None else "the training cohort's"
+        meaning = f"the probability of {high}, not {low}, at {mix} mix of the two"
         if model is not None:
             intercept, slope = _logistic_line(model, y)
             weights = slope * weights

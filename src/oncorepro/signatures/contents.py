@@ -5,7 +5,7 @@ from functools import partial
 from textwrap import shorten
 
 from oncorepro.signatures import chances, figures, remark, tables, verdict
-from oncorepro.signatures.findings import NO, Finding
+from oncorepro.signatures.findings import Finding
 from oncorepro.signatures.manuscript import add_manuscript
 from oncorepro.signatures.result import Picture, Result
 from oncorepro.signatures.study import Study, is_multiclass, outcome_key
@@ -28,11 +28,12 @@ def contents(study: Study, every: Sequence[Finding], given: int, years: Sequence
             _add_many(result, found)
         result.findings += found
         result.verdicts.append(" ".join(filter(None, sentences)))
-        briefs += sentences[:2]
-        if given == 1 and found[0].works != NO:
-            briefs += verdict.rivals(found[0])
-        elif given > 1:
-            briefs.append(verdict.tally(found))
+        if given == 1:
+            briefs += verdict.in_brief(found[0])
+        else:
+            briefs += [*sentences[:2], verdict.tally(found)]
+    if given == 1:
+        briefs.append(f"The score is {verdict.HOW[every[0].signature.score]}.")
     result.brief = " ".join(filter(None, briefs))
     result.advice = verdict.advice(result.findings, given > 1)
     result.add_table("performance", tables.performance(result.findings))

@@ -13,17 +13,23 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.survival import calibration_plot
 from oncorepro.plots.theme import BLUE, COLORS, DIVERGING, GREEN, GREY, INK, ORANGE, SKY, axes
-from oncorepro.signatures.findings import YES, Finding
+from oncorepro.signatures.findings import YES, Finding, pooled
 from oncorepro.signatures.verdict import rival_name
 
 MOST_NAMED = 50  # Signatures that a figure can name.
 ANSWERS = {True: ("Better than chance", BLUE), False: ("Not clearly so", SKY)}
+RIVALS = {"clinical": "Covariates", "proliferation": "Proliferation"}
 SERIES = {"Signature": BLUE, "Random genes": GREY, "Covariates": ORANGE, "Proliferation": GREEN}
+
+
+def is_estimable(row: pd.Series) -> bool:
+    """False where a group has no event, and its hazard ratio runs off without end."""
+    return bool(0.001 < row["hr"] < 1000)
 
 
 def ratio_text(row: pd.Series) -> str:
     """A hazard ratio with its interval."""
-    if not 0.001 < row["hr"] < 1000:
+    if not is_estimable(row):
         return "Hazard ratio not estimable"
     return f"Hazard ratio {row['hr']:.2f} ({row['low']:.2f} to {row['high']:.2f})"
 
@@ -37,12 +43,18 @@ def beside_rivals(finding: Finding) -> Axes:
         if check.random:
             found["Random genes"] = check.random.estimate
         for name, rival in check.rivals.items():
-            found["Covariates" if name == "clinical" else "Proliferation"] = rival.estimate
+            found[RIVALS[name]] = rival.estimate
         rows += [(label, series, *estimate) for series, estimate in found.items()]
     if len(finding.tested) > 1:
         rows.append(("All evidence", "Signature", *finding.estimate))
         if finding.random:
             rows.append(("All evidence", "Random genes", *finding.random.estimate))
+        for name, series in RIVALS.items():
+            having = [check for check in finding.tested if name in check.rivals]
+            if having:
+                estimates = [check.rivals[name].estimate for check in having]
+                together = pooled(estimates, [check.scored.size for check in having])
+                rows.append(("All evidence", series, *together))
     table = pd.DataFrame(rows, columns=["row", "series", "value", "low", "high"]).set_index("row")
     ax = axes(None, (6.5, 1.7 + 0.62 * table.index.nunique()))
     label = f"{finding.outcome.metric} for {finding.outcome.question}"

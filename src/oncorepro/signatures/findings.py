@@ -72,8 +72,12 @@ class Finding:
 
     @property
     def reversed(self) -> bool:
-        """Whether high scores clearly go with the opposite of what they should."""
-        return bool(self.tested) and self.estimate.high < 0.5
+        """Whether high scores clearly go with the opposite of what they should.
+
+        Cross-validation alone cannot show that: a model that is refitted has no fixed direction.
+        """
+        fixed = any(not check.scored.held_out for check in self.tested)
+        return fixed and self.estimate.high < 0.5
 
     def p(self, leeway: float = 0) -> float:
         """The p-value against chance: 0.05 where the interval ends at 0.5, and 1 below chance.

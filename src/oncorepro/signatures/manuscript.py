@@ -62,17 +62,12 @@ def _title(check: Check) -> str:
 def _stated_cutoff(result: Result, check: Check) -> float | None:
     """The published cut-off, where it can be applied. Where it cannot, a note says why."""
     cutoff = check.signature.cutoff
-    if cutoff is None or check.signature.score != "published":
-        return None
-    above = int((check.scored.scores > cutoff).sum())
-    if check.missing:
-        reason = "missing genes shift the score"
-    elif above in (0, len(check.X)):
+    if cutoff is not None and check.signature.score == "published" and check.cutoff is None:
         reason = "every sample is on one side of it, so the scale is not its authors'"
-    else:
-        return cutoff
-    result.notes.append(f"The cut-off of {cutoff:g} is not used in {check.arm.name}: {reason}.")
-    return None
+        if check.missing:
+            reason = "missing genes shift the score"
+        result.notes.append(f"The cut-off of {cutoff:g} is not used in {check.arm.name}: {reason}.")
+    return check.cutoff
 
 
 def _add_curves(result: Result, finding: Finding) -> None:
@@ -86,6 +81,8 @@ def _add_curves(result: Result, finding: Finding) -> None:
         row = cox_table(high, y).loc["high", RATIO]
         row["p"] = survival_test(y, groups)
         row = check.scored.widened_ratio(row)
+        if not figures.is_estimable(row):
+            row[["hr", "low", "high"]] = np.nan
         sizes = {"above": int(high["high"].sum()), "below": int((~high["high"]).sum())}
         rows[check.arm.name] = {"cut": "median" if cutoff is None else "published", **sizes, **row}
         title = f"{_title(check)}\n{figures.ratio_text(row)}"
@@ -164,7 +161,10 @@ def _add_discrimination(result: Result, finding: Finding, years: Sequence[float]
         f"does not depend on how soon patients were lost to follow-up.{_caveat(finding)}"
     )
     result.add_table("concordance", table.rename(columns=names).rename_axis("cohort"), caption)
-    caption = "The AUC for an event within so many years, allowing for censoring."
+    caption = (
+        "The AUC for an event within so many years, allowing for censoring. It is blank where "
+        "nobody has had the event by then, or nobody is still followed."
+    )
     result.add_table("time-auc", pd.DataFrame(areas), caption + _caveat(finding))
 
 
@@ -182,6 +182,18 @@ def _add_roc(result: Result, finding: Finding) -> None:
     result.add_table("calls", table.rename_axis("cohort"), "Calls at the published cut-off.")
 
 
+def _term_names(check: Check) -> dict[str, str]:
+    """The covariates' terms in words. A level says which other it is compared with."""
+    known = check.arm.cohort.samples.loc[check.X.index, check.arm.covariates].dropna()
+    names = {}
+    for name, column in known.items():
+        names[str(name)] = str(name).replace("_", " ")
+        levels = sorted(column.astype(str).unique())
+        for level in levels[1:]:
+            names[f"{name} {level}"] = f"{names[str(name)]} {level}, against {levels[0]}"
+    return names
+
+
 def _add_multivariable(result: Result, finding: Finding) -> None:
     parts = {}
     for check in finding.checks:
@@ -189,7 +201,7 @@ def _add_multivariable(result: Result, finding: Finding) -> None:
             part = check.adjusted[[*RATIO, "patients"]].copy()
             # With no event in a level, or in the one that it is compared with, there is no ratio.
             part.loc[check.adjusted["se"] > 50, RATIO] = np.nan
-            parts[check.arm.name] = part.rename(lambda term: term.replace("_", " "))
+            parts[check.arm.name] = part.rename(_term_names(check))
     if not parts:
         return
     table = pd.concat(parts, names=["cohort", "term"])
@@ -197,8 +209,8 @@ def _add_multivariable(result: Result, finding: Finding) -> None:
         table = table.rename(columns={"hr": "odds ratio"})
     caption = (
         f"One model of {finding.outcome.question} on the score and the covariates, in each cohort. "
-        "A level is compared with the first of its kind, and a number counts for one unit. A "
-        f"ratio that these patients cannot estimate is left blank.{_caveat(finding)}"
+        "A number counts for one unit. A ratio that these patients cannot estimate is left "
+        f"blank.{_caveat(finding)}"
     )
     result.add_table(f"{outcome_key(finding.outcome)}-multivariable", table, caption)
 
@@ -208,9 +220,10 @@ def _add_chances(result: Result, finding: Finding, years: Sequence[float]) -> No
     months = 0.0
     event = getattr(finding.outcome, "names", ("",))[-1].replace("tumor", "tumour")
     if isinstance(finding.outcome, TimeToEvent):
-        reached = [year for year in years if 12 * year <= horizon(first.scored.y)] or [years[0]]
-        months = 12 * reached[len(reached) // 2]
-        event = f"the event within {months:g} months"
+        last = horizon(first.scored.y)
+        reached = [12 * year for year in years if 12 * year <= last] or [last]
+        months = reached[len(reached) // 2]
+        event = f"the event within {months:.3g} months"
     bins = {}
     benefits = {}
     for check in finding.checks:

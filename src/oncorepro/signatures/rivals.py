@@ -101,7 +101,14 @@ def _covariates(arm: Arm, samples: pd.Index) -> pd.DataFrame:
 
 
 def _adjusted(check: Check, covariates: pd.DataFrame) -> tuple[pd.DataFrame, float]:
-    """The multivariable table, and the signed root of the score's likelihood ratio."""
+    """The multivariable table, and the signed root of the score's likelihood ratio.
+
+    A patient counts once in each class, or replicates would narrow the intervals.
+    """
+    if not isinstance(check.arm.outcome, TimeToEvent):  # Survival has one sample a patient.
+        units = pd.concat([check.arm.cohort.patients, check.scored.y], axis=1)
+        repeated = units.loc[covariates.index].sort_index().duplicated()
+        covariates = covariates[~repeated.loc[covariates.index]]
     y = check.scored.y.loc[covariates.index]
     both = covariates.copy()
     both.insert(0, SCORE, standard(check.scored.scores))

@@ -154,6 +154,14 @@ class Check:
     def missing(self) -> list[str]:
         return missing(self.signature, self.X.columns)[0]
 
+    @property
+    def cutoff(self) -> float | None:
+        """The published cut-off, if every gene is measured and it parts the samples."""
+        cutoff = self.signature.cutoff
+        if cutoff is None or self.signature.score != "published" or self.missing:
+            return None
+        return cutoff if (self.scored.scores > cutoff).nunique() == 2 else None
+
 
 def standard(values: Any) -> Any:
     """Values less their mean, over their standard deviation."""

@@ -1,6 +1,5 @@
 """Cohorts made ready to test signatures: who is scored, for what, and what counts as evidence."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,30 +17,15 @@ from oncorepro.audit.metrics import resamples
 from oncorepro.cohort import Cohort
 from oncorepro.data import tables
 from oncorepro.data.genes import spellings
-from oncorepro.data.read import read_any, read_files
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
 from oncorepro.folds import patient_codes
 from oncorepro.methods.tuned_ridge import encode, residuals
 from oncorepro.outcomes import Classes, Outcome, TimeToEvent, outcomes_of
+from oncorepro.signatures.cohorts import as_cohorts, named_apart
 
 COVARIATES = ("stage", "age")
 BACKGROUND = 6000  # Genes kept for random panels. A larger pool would only take memory.
-
-
-def as_cohorts(given: Any, role: str, knowledge: Folder = None) -> list[Cohort]:
-    """Cohorts from one or several of: a Cohort, a folder, AnnData, or a matrix with its sheet."""
-    is_pair = isinstance(given, tuple) and len(given) == 2 and isinstance(given[0], pd.DataFrame)
-    if isinstance(given, dict):
-        return [replace(as_cohorts(v, role, knowledge)[0], name=str(k)) for k, v in given.items()]
-    if isinstance(given, list | tuple) and not is_pair:
-        return [cohort for item in given for cohort in as_cohorts(item, role, knowledge)]
-    if given is None or isinstance(given, Cohort):
-        return [] if given is None else [given]
-    if isinstance(given, str | os.PathLike):
-        return [read_any(os.fspath(given), knowledge)]
-    matrix, sheet = given if is_pair else (given, None)
-    return [read_files(matrix, sheet, knowledge, name=role)]
 
 
 def outcome_key(outcome: Outcome) -> str:
@@ -209,11 +193,13 @@ class Study:
         """
         if not isinstance(effort, Effort) and (effort or "standard") not in EFFORTS:
             raise InputError(f"`effort` is one of {some(EFFORTS)}, not {effort!r}.")
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise InputError(f"`seed` is a whole number, zero or more, not {seed!r}.")
         sources = as_cohorts(discovery, "discovery", knowledge)
         trained = as_cohorts(training, "training", knowledge)
         if len(sources) != 1 or len(trained) > 1:
             raise InputError("Give one `discovery` cohort, and at most one `training` cohort.")
-        given = _named_apart([*sources, *trained, *as_cohorts(validation, "validation", knowledge)])
+        given = named_apart([*sources, *trained, *as_cohorts(validation, "validation", knowledge)])
         used = [with_replicates(cohort) for cohort in given[: 1 + len(trained)]]
         notes = []
         if trained and chosen_here:
@@ -226,9 +212,16 @@ class Study:
         for cohort in given[len(used) :]:
             used.append(independent(with_replicates(cohort), *used))
         cohorts = used[len(trained) :]
+        positive = "" if positive is None else str(positive)
+        outcomes = outcomes_of(cohorts[0], outcome, positive)
+        if positive and not any(isinstance(each, Classes) for each in outcomes):
+            raise InputError(
+                f"`positive` names a class, and {outcomes[0].question} has none. There a high "
+                "score stands for a high risk; for a protective score, reverse its signs."
+            )
         return cls(
             cohorts,
-            outcomes_of(cohorts[0], outcome, positive),
+            outcomes,
             chosen_here,
             _covariates(covariates, cohorts),
             effort if isinstance(effort, Effort) else EFFORTS[effort or "standard"],
@@ -267,6 +260,11 @@ class Study:
         arms = []
         for position, cohort in enumerate(self.cohorts):
             arm = Arm(cohort, outcome, self, self.chosen_on_first and position == 0)
+            if strange := _other_classes(arm):
+                self.notes.append(
+                    f"In {arm.name}, samples whose `{outcome.name}` is {some(strange)} are left "
+                    f"out, as {self.cohorts[0].name} has no class of that name."
+                )
             if reason := shortfall(arm, arm.y):
                 self.notes.append(f"{arm.name} cannot test {outcome.question}: {reason}")
                 continue
@@ -279,13 +277,25 @@ class Study:
         return arms
 
 
+def _other_classes(arm: Arm) -> list[str]:
+    """The labels of the cohort's tumours that are none of the outcome's classes."""
+    if not isinstance(arm.outcome, Classes) or not arm.cohort.has(arm.outcome.name):
+        return []
+    samples = arm.cohort.samples.drop(index=arm.y.index)
+    if "group" in samples:
+        samples = samples[~samples["group"].isin(["normal"])]
+    return sorted(samples[arm.outcome.name].dropna().astype(str).unique())
+
+
 def shortfall(arm: Arm, y: Any, fitted: bool = False) -> str:
     """Why these patients cannot test a score, or train one if it is `fitted`; else nothing."""
     outcome = arm.outcome
     least = 10 if fitted else 3
     if isinstance(outcome, TimeToEvent):
         least = 15 if fitted else 5
-    size = outcome.size(y, arm.cohort.patients) if len(y) else 0
+    if not len(y):
+        return "no patient has that outcome on record."
+    size = outcome.size(y, arm.cohort.patients)
     if size < least:
         return f"it needs {least} {outcome.unit}, and has {size}."
     if isinstance(outcome, TimeToEvent) and np.isnan(outcome.value(y, np.zeros(len(y)))):
@@ -302,22 +312,12 @@ def _select(cohort: Cohort, names: dict[str, str]) -> Cohort:
     return replace(part, expression=values.set_axis(list(names), axis=1, copy=False))
 
 
-def _named_apart(cohorts: list[Cohort]) -> list[Cohort]:
-    seen: Counter[str] = Counter()
-    named = []
-    for cohort in cohorts:
-        seen[cohort.name] += 1
-        number = seen[cohort.name]
-        named.append(cohort if number == 1 else replace(cohort, name=f"{cohort.name} ({number})"))
-    return named
-
-
 def _covariates(given: Iterable[str], cohorts: list[Cohort]) -> tuple[str, ...]:
-    """The names, checked. Only the default ones may be absent from every cohort."""
+    """The names as a sheet spells them. Only the default ones may be absent from every cohort."""
     parts = given.split(",") if isinstance(given, str) else given or ()
     names = tuple(dict.fromkeys(name.strip() for name in parts if name.strip()))
     columns = [column for cohort in cohorts for column in cohort.samples]
-    known = {*map(tables.key, columns), *COVARIATES}
+    known = {tables.key(column): column for column in [*COVARIATES, *reversed(columns)]}
     if absent := [name for name in names if tables.key(name) not in known]:
         raise InputError(f"No cohort has the covariate {some(absent)}. Try: {some(columns, 20)}.")
-    return names
+    return tuple(dict.fromkeys(known[tables.key(name)] for name in names))

@@ -9,11 +9,12 @@ from oncorepro.outcomes import Classes
 from oncorepro.report.text import words
 from oncorepro.signatures.findings import BORDERLINE, NO, UNTESTED, YES, Finding
 from oncorepro.signatures.scoring import Check, missing
+from oncorepro.signatures.study import is_multiclass
 
 HOW = {
     "published": "the formula as published",
     "mean": "the signed mean of the standardised genes",
-    "refit": "the genes with new weights",
+    "refit": "a sum of the genes, with weights fitted here",
 }
 RIVALS = ("random", "clinical", "proliferation")
 
@@ -42,8 +43,21 @@ def of_one(finding: Finding) -> list[str]:
         NO: "there is no clear evidence that the signature does better than chance",
     }
     answer = "the signature runs the wrong way" if finding.reversed else answers[finding.works]
-    sentences = [f"{opening} {answer}.", _figures(finding), _disagreement(finding)]
+    sentences = [f"{opening} {answer}.", _figures(finding), _each(finding), _disagreement(finding)]
     return [*sentences, *rivals(finding), *_asides(finding), _usable(finding)]
+
+
+def in_brief(finding: Finding) -> list[str]:
+    """The verdict for a first screen. It explains every interval beside it that says otherwise."""
+    sentences = of_one(finding)[:2]
+    if not finding.tested:
+        return sentences
+    sentences.append(_disagreement(finding))
+    if finding.works != NO:
+        sentences += rivals(finding)
+    if finding.works != YES:
+        sentences += _asides(finding)
+    return sentences
 
 
 def _confused(finding: Finding) -> str:
@@ -56,33 +70,44 @@ def _figure(check: Check) -> str:
 
 def _figures(finding: Finding) -> str:
     checks = finding.tested
-    opening = f"Its {finding.outcome.metric} is"
-    if len(checks) == 1:
-        return f"{opening} {_figure(checks[0])}, where 0.5 is chance."
-    return f"{opening} {finding.estimate} over {len(checks)} cohorts, where 0.5 is chance."
+    where = f"in {checks[0].arm.name}" if len(checks) == 1 else f"over {len(checks)} cohorts"
+    pairs = "samples" if isinstance(finding.outcome, Classes) else "patients"
+    return (
+        f"Its {finding.outcome.metric}, the share of pairs of {pairs} that it puts in the right "
+        f"order, is {finding.estimate} {where}, where 0.5 is chance."
+    )
+
+
+def _each(finding: Finding) -> str:
+    each = [f"{check.estimate.value:.2f} in {check.arm.name}" for check in finding.tested]
+    return f"It is {words(each)}." if len(each) > 1 else ""
 
 
 def _disagreement(finding: Finding) -> str:
     """Why the verdict may differ from what one interval suggests."""
     if finding.reversed:
         outcome = finding.outcome
+        if is_multiclass(outcome):
+            return "High scores go with the wrong classes."
         goes_with = outcome.names[0] if isinstance(outcome, Classes) else "a lower risk"
-        return f"High scores go with {goes_with}."
+        return f"High scores go with {goes_with.replace('tumor', 'tumour')}."
+    if finding.estimate.high < 0.5:
+        return "Cross-validation can fall below chance where the genes tell nothing."
     checks = finding.tested
     if len(checks) == 1:
         return ""
     above = [check.arm.name for check in checks if check.estimate.low > 0.5]
-    each = words([f"{check.estimate.value:.2f} in {check.arm.name}" for check in checks])
-    sentence = f"It is {each}."
     if above and finding.works != YES:
         return (
-            f"{sentence} The interval in {words(above)} lies above chance, but among several "
-            "cohorts that can be luck, so the verdict takes them together."
+            f"The interval in {words(above)} lies above chance, but among several cohorts that "
+            "can be luck, so the verdict takes them together."
         )
-    if finding.works == YES and len(above) < len(checks):
-        rest = [check.arm.name for check in checks if check.arm.name not in above]
-        return f"{sentence} Taken alone, {words(rest)} would not show it."
-    return sentence
+    if finding.works != YES:
+        return ""
+    if below := [check.arm.name for check in checks if check.estimate.high < 0.5]:
+        return f"But the cohorts disagree: in {words(below)} it runs the wrong way."
+    rest = [check.arm.name for check in checks if check.arm.name not in above]
+    return f"Taken alone, {words(rest)} would not show it." if rest else ""
 
 
 def chance(finding: Finding) -> str:
@@ -102,7 +127,9 @@ def rivals(finding: Finding) -> list[str]:
         return []
     values = {"random": finding.random.median} if finding.random else {}
     values |= {name: found[0] for name in RIVALS[1:] if (found := finding.rival(name))}
-    named = {name: f"{rival_name(name, [finding])} ({values[name]:.2f})" for name in values}
+    named = {}
+    for name, value in values.items():
+        named[name] = f"{rival_name(name, [finding])} ({value:.2f}{_only_in(name, finding)})"
     if finding.works == NO:
         return [f"Compare {words(list(named.values()))}."] if named else []
     sentences = []
@@ -123,6 +150,13 @@ def rivals(finding: Finding) -> list[str]:
         }
         sentences.append(adds[finding.adds])
     return sentences
+
+
+def _only_in(name: str, finding: Finding) -> str:
+    """Where a rival was met, if that is not in every cohort of the signature's own figure."""
+    checks = finding.tested
+    met = [c.arm.name for c in checks if (c.random if name == "random" else name in c.rivals)]
+    return f", in {words(met)} only" if len(met) < len(checks) else ""
 
 
 def _asides(finding: Finding) -> list[str]:
@@ -196,16 +230,17 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
 
 def tally(tested: Sequence[Finding]) -> str:
     """How many of those that work beat each rival."""
-    if not any(finding.works == YES for finding in tested):
+    working = sum(finding.works == YES for finding in tested)
+    if not working:
         return ""
     counts = []
     for name in RIVALS:
         answers = [finding.beats(name) for finding in tested]
         if set(answers) != {UNTESTED}:
-            counts.append(f"{rival_name(name, tested)}, {answers.count(YES) or 'none'}")
-    sentence = (
-        f"Of those, the number that beat each rival is: {'; '.join(counts)}." if counts else ""
-    )
+            count = answers.count(YES)
+            verb = "beat" if count > 1 else "beats"
+            counts.append(f"{count or 'none'} {verb} {rival_name(name, tested)}")
+    sentence = f"Of the {working:,} better than chance, {'; '.join(counts)}." if counts else ""
     if any(finding.adds != UNTESTED for finding in tested):
         adding = sum(finding.adds == YES for finding in tested) or "none"
         known = rival_name("clinical", tested)
@@ -236,7 +271,9 @@ def advice(findings: Sequence[Finding], many: bool) -> list[str]:
 
 
 def _next_step(finding: Finding) -> str:
-    if finding.reversed and finding.signature.score != "refit":
+    if finding.reversed and finding.signature.score == "mean":
+        return "check each gene's `direction`. A list that states none counts every gene as up."
+    if finding.reversed and finding.signature.score == "published":
         return "check the signs of the weights, and what a high score is meant to stand for."
     if finding.works != YES:
         high = finding.estimate.high
@@ -247,4 +284,8 @@ def _next_step(finding: Finding) -> str:
         return "draw no biology from these particular genes, as random ones come close."
     if finding.adds in (NO, BORDERLINE):
         return "show on more patients that it tells a doctor something new."
+    if any(c.estimate.high < 0.5 for c in finding.tested):
+        return "find out why the cohorts disagree, starting with how each codes the outcome."
+    if finding.beats("proliferation") in (NO, BORDERLINE):
+        return "show that it is more than a measure of how fast the cells divide."
     return "fix the formula and its cut-off, and test both in a prospective study."
