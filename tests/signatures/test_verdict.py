@@ -98,3 +98,17 @@ def test_a_list_of_two_tables_is_one_discovery_cohort(make_cohort):
 def test_a_bad_parameter_is_named(make_cohort, name, value):
     with pytest.raises(InputError, match=f"`{name}`"):
         audit(FORMULA, make_cohort(), **{name: value})
+
+
+def test_proliferation_that_protects_is_called_reversed(make_cohort):
+    cohort = make_cohort(effect=-0.6)
+    found = audit(FORMULA, cohort, proliferation=GENES)
+    assert "a reversed proliferation score" in found.verdict
+    assert found.tables["correlations"]["proliferation"].iloc[0] > 0.9
+
+
+def test_the_first_screen_of_many_counts_those_below_chance(make_cohort):
+    backward = dict.fromkeys(GENES, -0.5)
+    found = audit({"a": FORMULA, "b": backward}, make_cohort(effect=0.6))
+    assert "For 1 the interval lies below chance" in found.brief
+    assert "Of the 1 better than chance, 1 beats random genes" in found.brief

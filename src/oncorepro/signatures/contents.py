@@ -31,7 +31,7 @@ def contents(study: Study, every: Sequence[Finding], given: int, years: Sequence
         if given == 1:
             briefs += verdict.in_brief(found[0])
         else:
-            briefs += [*sentences[:2], verdict.tally(found)]
+            briefs += [*sentences[:2], *verdict.others(found), verdict.tally(found)]
     if given == 1:
         briefs.append(f"The score is {verdict.HOW[every[0].signature.score]}.")
     result.brief = " ".join(filter(None, briefs))

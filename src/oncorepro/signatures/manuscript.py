@@ -267,15 +267,12 @@ def _add_correlations(result: Result, checks: Sequence[Check]) -> None:
         samples = check.arm.cohort.samples.loc[check.X.index]
         terms = samples.assign(stage=stage_number)[check.arm.covariates].select_dtypes("number")
         if "proliferation" in check.rivals:
-            terms["proliferation"] = check.rivals["proliferation"].scores
+            terms["proliferation"] = check.proliferation
         found = terms.loc[:, terms.nunique() > 1].corrwith(check.scored.scores, method="spearman")
         rows[check.arm.name, check.arm.outcome.question] = found
     if rows:
         table = pd.DataFrame(rows).T.rename_axis(["cohort", "score for"]).dropna(how="all")
-        caption = (
-            "Spearman's correlation of the score with the ordered covariates, and with "
-            "proliferation in the direction that suits the outcome."
-        )
+        caption = "Spearman's correlation of the score with ordered covariates and proliferation."
         result.add_table("correlations", table, caption)
 
 

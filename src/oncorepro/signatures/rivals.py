@@ -68,7 +68,9 @@ def proliferation(arms: list[Arm], genes: Sequence[str]) -> dict[Arm, Scored]:
             found[arm] = Scored.fixed(arm, score)
     judges = [score for arm, score in found.items() if arm.evidence] or list(found.values())
     lean = sum(score.size * (score.value - 0.5) for score in judges if not score.held_out)
-    return {arm: Scored.fixed(arm, -means[arm]) for arm in found} if lean < 0 else found
+    if lean >= 0:
+        return found
+    return {arm: replace(Scored.fixed(arm, -means[arm]), flipped=True) for arm in found}
 
 
 def compare(check: Check, rivals: dict[str, dict[Arm, Scored]], detailed: bool) -> None:

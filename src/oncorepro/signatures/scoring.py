@@ -22,12 +22,16 @@ SCORES = ("published", "mean", "refit")
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """Predictions in one arm: a table for a fixed score, or one for each round of `held_out`."""
+    """Predictions in one arm: a table for a fixed score, or one for each round of `held_out`.
+
+    `flipped` says that the score is the negative of what it is named after.
+    """
 
     arm: Arm
     y: Any
     rounds: list[pd.DataFrame]
     held_out: HeldOut | None = None
+    flipped: bool = False
 
     @classmethod
     def fixed(cls, arm: Arm, scores: pd.Series | pd.DataFrame) -> Self:
@@ -153,6 +157,12 @@ class Check:
     @property
     def missing(self) -> list[str]:
         return missing(self.signature, self.X.columns)[0]
+
+    @property
+    def proliferation(self) -> pd.Series:
+        """Each sample's proliferation, high for fast, whichever way it serves as a rival."""
+        rival = self.rivals["proliferation"]
+        return -rival.scores if rival.flipped else rival.scores
 
     @property
     def cutoff(self) -> float | None:

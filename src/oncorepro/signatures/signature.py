@@ -130,9 +130,12 @@ def _by_gene(source: Mapping[Any, Any] | pd.Series) -> pd.DataFrame | None:
     cells = table["value"]
     if table.empty or not all(isinstance(cell, Real | str) for cell in cells):
         return None
-    numbered = isinstance(source, pd.Series) and source.index.dtype.kind == "i"
-    if numbered and source.dtype.kind != "f":  # A column of names or of Entrez ids
-        return None
+    if (
+        isinstance(source, pd.Series)
+        and source.index.dtype.kind == "i"
+        and source.dtype.kind != "f"
+    ):
+        return None  # A column of names, or of Entrez ids
     if all(isinstance(cell, Real) for cell in cells):
         return table.rename(columns={"value": "coefficient"})
     if columns.signs(cells.astype(str)).notna().all():

@@ -63,6 +63,8 @@ def rivals(finding: Finding) -> pd.DataFrame:
             rows.append(cohort | row | {"gain": random.observed - random.median, "p": random.p})
         for name, (gain, low, high) in check.gains.items():
             label = words(check.arm.covariates).replace("_", " ") if name == "clinical" else name
+            if check.rivals[name].flipped:
+                label = f"reversed {label}"
             row = {"rival": label, metric: check.rivals[name].value}
             rows.append(cohort | row | {"gain": gain, "low": low, "high": high})
     return pd.DataFrame(rows, columns=["cohort", "rival", metric, "gain", "low", "high", "p"])

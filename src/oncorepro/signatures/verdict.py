@@ -21,9 +21,12 @@ RIVALS = ("random", "clinical", "proliferation")
 
 def rival_name(name: str, findings: Sequence[Finding]) -> str:
     """A rival in words. The clinical one is called by its covariates."""
-    if name != "clinical":
-        return {"random": "random genes", "proliferation": "a proliferation score"}[name]
+    if name == "random":
+        return "random genes"
     checks = [check for finding in findings for check in finding.basis if name in check.rivals]
+    if name == "proliferation":
+        flipped = any(check.rivals[name].flipped for check in checks)
+        return "a reversed proliferation score" if flipped else "a proliferation score"
     known = dict.fromkeys(covariate for check in checks for covariate in check.arm.covariates)
     return words([str(covariate).replace("_", " ") for covariate in known])
 
@@ -211,12 +214,7 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
         f"{opening} {result}, at a false discovery rate of 5%{near}.",
         f"Their median {outcome.metric} is {median:.2f}, where 0.5 is chance.",
     ]
-    if lucky := sum(f.works == NO and f.estimate.low > 0.5 for f in tested):
-        sentences.append(
-            f"For {lucky:,} more the interval lies above chance, which among so many can be luck."
-        )
-    if backward := sum(finding.reversed for finding in tested):
-        sentences.append(f"For {backward:,} the interval lies below chance.")
+    sentences += others(tested)
     sentences.append(tally(tested))
     best = tested[0]
     sentences.append(
@@ -226,6 +224,20 @@ def of_many(findings: Sequence[Finding], given: int) -> list[str]:
     if len(tested) < len(findings):
         sentences.append(f"{len(findings) - len(tested):,} more have no independent cohort.")
     return [*sentences, unscored]
+
+
+def others(findings: Sequence[Finding]) -> list[str]:
+    """Why signatures whose intervals leave out chance are not counted as better than it."""
+    sentences = []
+    if lucky := sum(f.works == NO and f.estimate.low > 0.5 for f in findings):
+        sentences.append(
+            f"For {lucky:,} more the interval lies above chance, which among so many can be luck."
+        )
+    if backward := sum(finding.reversed for finding in findings):
+        sentences.append(
+            f"For {backward:,} the interval lies below chance, so the score runs the wrong way."
+        )
+    return sentences
 
 
 def tally(tested: Sequence[Finding]) -> str:

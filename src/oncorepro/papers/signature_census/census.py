@@ -77,8 +77,7 @@ def likeness(findings: Sequence[Finding]) -> pd.DataFrame:
     for finding in findings:
         checks = [check for check in finding.tested if "proliferation" in check.rivals]
         each = [
-            check.scored.scores.corr(check.rivals["proliferation"].scores, method="spearman")
-            for check in checks
+            check.scored.scores.corr(check.proliferation, method="spearman") for check in checks
         ]
         if checks:
             r = np.average(each, weights=[len(check.X) for check in checks])
