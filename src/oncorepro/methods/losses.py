@@ -11,7 +11,11 @@ from numba import njit
 
 compiled = njit(cache=True, nogil=True, error_model="numpy")
 # Sums may be taken in any order, which lets the processor take several terms at once.
-vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+ANY_ORDER = {"reassoc", "contract"}
+vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath=ANY_ORDER)
+# For what only compiled code may call. It is cached within its callers: loaded a second time for
+# Python, under the same name, it can fail to hand back its arrays.
+part = njit(nogil=True, error_model="numpy", fastmath=ANY_ORDER, no_cpython_wrapper=True)
 
 
 class Loss(NamedTuple):
@@ -38,9 +42,8 @@ def sorted_loss(event: np.ndarray, time: np.ndarray | None = None) -> tuple[Loss
     return Loss(time is not None, clock[order], event[order]), order
 
 
-@compiled
-def intercept(event: np.ndarray, eta: np.ndarray) -> float:
-    """The intercept of greatest logistic likelihood beside the linear predictor `eta`."""
+@part
+def _intercept(event: np.ndarray, eta: np.ndarray) -> float:
     share = event.mean()
     value = np.log(share / (1 - share)) - eta.mean()
     odds_against = np.exp(-eta)
@@ -58,7 +61,7 @@ def intercept(event: np.ndarray, eta: np.ndarray) -> float:
     return value
 
 
-@compiled
+@part
 def working(loss: Loss, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each patient's residual, weight and relative risk under the linear predictor `eta`."""
     n = len(eta)
@@ -66,7 +69,7 @@ def working(loss: Loss, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
     weight = np.empty(n)
     risk = np.empty(n)
     if not loss.survival:
-        offset = intercept(loss.event, eta)
+        offset = _intercept(loss.event, eta)
         for i in range(n):
             risk[i] = 1 / (1 + np.exp(-offset - eta[i]))
             residual[i] = loss.event[i] - risk[i]
@@ -89,7 +92,7 @@ def working(loss: Loss, eta: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
     return residual, weight, risk
 
 
-@vectorised
+@part
 def centres(loss: Loss, x: np.ndarray, weight: np.ndarray, risk: np.ndarray) -> np.ndarray:
     """The mean of `x` in each risk set (for classes, in everyone), times the root of its weight."""
     n, p = x.shape
@@ -113,7 +116,7 @@ def centres(loss: Loss, x: np.ndarray, weight: np.ndarray, risk: np.ndarray) -> 
     return means[:filled]
 
 
-@vectorised
+@part
 def own_information(x: np.ndarray, weight: np.ndarray, means: np.ndarray) -> np.ndarray:
     """The diagonal of the information."""
     diagonal = np.zeros(x.shape[1])
@@ -126,6 +129,21 @@ def own_information(x: np.ndarray, weight: np.ndarray, means: np.ndarray) -> np.
     return diagonal
 
 
+@compiled
+def intercept(event: np.ndarray, eta: np.ndarray) -> float:
+    """The intercept of greatest logistic likelihood beside the linear predictor `eta`."""
+    return _intercept(event, eta)
+
+
+@compiled
+def derivatives(loss: Loss, x: np.ndarray, eta: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The residuals, the weights, the `centres` of `x` and the diagonal of its information."""
+    residual, weight, risk = working(loss, eta)
+    means = centres(loss, x, weight, risk)
+    return residual, weight, means, own_information(x, weight, means)
+
+
+@compiled
 def null_working(loss: Loss) -> tuple[np.ndarray, np.ndarray]:
     """Residuals and weights with no gene. For survival the residuals are log-rank scores."""
     residual, weight, _ = working(loss, np.zeros(len(loss.event)))

@@ -13,6 +13,8 @@ from oncorepro.methods.losses import Loss, compiled, null_working
 
 BINS = 16
 DEEPEST = 8
+STRIDE = 7  # A split tries every seventh edge, from a random start, which smooths the forest.
+SMALLEST_LEAF = 4
 
 
 class Nodes(NamedTuple):
@@ -27,8 +29,8 @@ class Nodes(NamedTuple):
 class RiskForest:
     """Trees on bootstrap samples. A split chooses among the root of the number of genes.
 
-    `importance` has what each gene's splits gained. A leaf holds 15 patients or more, and fewer
-    in a cohort of under 180.
+    `importance` has what each gene's splits gained. A node is split if it has 30 patients, or
+    fewer in a cohort of under 180.
     """
 
     def __init__(self, x: np.ndarray, loss: Loss, trees: int, seed: int) -> None:
@@ -36,8 +38,8 @@ class RiskForest:
         ordered = np.sort(x.T)
         below = np.arange(1, BINS) * (patients - 1) // BINS
         self.edges = np.ascontiguousarray((ordered[:, below] + ordered[:, below + 1]) / 2)
-        smallest = int(np.clip(patients // 12, 2, 15))
-        leaves = min(patients // smallest, 2**DEEPEST)
+        smallest = int(np.clip(patients // 6, 2 * SMALLEST_LEAF, 30))
+        leaves = int(np.clip(patients // SMALLEST_LEAF, 1, 2**DEEPEST))
         shape = (trees, 2 * leaves)
         self.nodes = Nodes(
             gene=np.full(shape, -1, np.int16),
@@ -81,7 +83,7 @@ def _best_split(
     rows: np.ndarray,
     total: float,
     genes: np.ndarray,
-    smallest: int,
+    starts: np.ndarray,
 ) -> tuple[int, int, float]:
     """The gene (or -1) and the bin at which to part these rows, and the fall in squared error."""
     n = len(rows)
@@ -89,7 +91,7 @@ def _best_split(
     counts = np.empty(BINS, np.int64)
     gain = 1e-12
     chosen = cut = -1
-    for gene in genes:
+    for place, gene in enumerate(genes):
         for k in range(BINS):
             sums[k] = counts[k] = 0
         column = bins[gene]
@@ -101,9 +103,11 @@ def _best_split(
         for k in range(BINS - 1):
             below += sums[k]
             m += counts[k]
+            if k % STRIDE != starts[place] or min(m, n - m) < SMALLEST_LEAF:
+                continue
             excess = (below * n - total * m) ** 2
             spread = n * m * (n - m)
-            if excess > gain * spread and smallest <= m <= n - smallest:
+            if excess > gain * spread:
                 gain = excess / spread
                 chosen = gene
                 cut = k
@@ -123,6 +127,7 @@ def _grow(
     """Fill in `nodes` and `importance`. `draws` has a random number for each gene to try."""
     tried = draws.shape[2]
     genes = np.arange(len(bins))
+    starts = np.empty(tried, np.int64)
     spans = np.zeros((nodes.gene.shape[1], 3), np.int64)  # First row, end of rows, depth.
     spans[0, 1] = len(residual)
     for tree in range(len(bags)):
@@ -135,12 +140,14 @@ def _grow(
             for row in rows:
                 total += residual[row]
             nodes.value[tree, node] = total / len(rows)
-            if spans[node, 2] == DEEPEST or len(rows) < 2 * smallest:
+            if spans[node, 2] == DEEPEST or len(rows) < smallest:
                 continue
             for k in range(tried):
-                pick = k + int(draws[tree, node, k] * (len(genes) - k))
+                choice = int(draws[tree, node, k] * STRIDE * (len(genes) - k))
+                starts[k] = choice % STRIDE
+                pick = k + choice // STRIDE
                 genes[k], genes[pick] = genes[pick], genes[k]
-            gene, cut, gain = _best_split(bins, residual, rows, total, genes[:tried], smallest)
+            gene, cut, gain = _best_split(bins, residual, rows, total, genes[:tried], starts)
             if gene < 0:
                 continue
             importance[gene] += gain

@@ -9,7 +9,7 @@ import numpy as np
 
 from oncorepro.methods.boosting import componentwise_boosting
 from oncorepro.methods.elastic_net import elastic_net, largest_penalty
-from oncorepro.methods.losses import Loss, centres, null_working, own_information, working
+from oncorepro.methods.losses import Loss, derivatives, null_working
 from oncorepro.methods.risk_forest import RiskForest
 
 Selector = Callable[[np.ndarray, Loss, int, int], np.ndarray]
@@ -95,11 +95,10 @@ def stepwise(x: np.ndarray, loss: Loss, most: int, seed: int) -> np.ndarray:
     chosen: list[int] = []
     eta = np.zeros(len(x))
     while len(chosen) < min(most, x.shape[1]):
-        residual, weight, risk = working(loss, eta)
-        means = centres(loss, x, weight, risk)
+        residual, weight, means, own = derivatives(loss, x, eta)
         cross = (x[:, chosen].T * weight) @ x - means[:, chosen].T @ means
         explained = np.linalg.solve(cross[:, chosen] + 1e-6 * np.eye(len(chosen)), cross)
-        left = own_information(x, weight, means) - (cross * explained).sum(axis=0)
+        left = own - (cross * explained).sum(axis=0)
         gradient = residual @ x
         chi2 = (gradient - gradient[chosen] @ explained) ** 2 / np.maximum(left, 1e-6)
         chi2[chosen] = 0
