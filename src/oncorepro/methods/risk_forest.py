@@ -2,7 +2,7 @@
 
 Its trees fit the residuals of the model with no gene by least squares. For survival that is the
 log-rank score rule (Hothorn and Lausen, Comput Stat Data Anal 43:121, 2003), and for two classes
-it is Gini's. A split tries one random cut in each gene (Geurts et al., Mach Learn 63:3, 2006).
+it is Gini's.
 """
 
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from oncorepro.methods.losses import Loss, compiled, null_working
 
 BINS = 16
 DEEPEST = 8
+STRIDE = 7  # A split tries every seventh edge, from a random start, which smooths the forest.
 SMALLEST_LEAF = 4
 
 
@@ -82,26 +83,34 @@ def _best_split(
     rows: np.ndarray,
     total: float,
     genes: np.ndarray,
-    cuts: np.ndarray,
+    starts: np.ndarray,
 ) -> tuple[int, int, float]:
     """The gene (or -1) and the bin at which to part these rows, and the fall in squared error."""
     n = len(rows)
+    sums = np.empty(BINS)
+    counts = np.empty(BINS, np.int64)
     gain = 1e-12
     chosen = cut = -1
-    for k, gene in enumerate(genes):
+    for place, gene in enumerate(genes):
+        for k in range(BINS):
+            sums[k] = counts[k] = 0
         column = bins[gene]
+        for row in rows:
+            sums[column[row]] += residual[row]
+            counts[column[row]] += 1
         below = 0.0
         m = 0
-        for row in rows:
-            goes_left = column[row] <= cuts[k]
-            below += goes_left * residual[row]
-            m += goes_left
-        excess = (below * n - total * m) ** 2
-        spread = n * m * (n - m)
-        if excess > gain * spread and min(m, n - m) >= SMALLEST_LEAF:
-            gain = excess / spread
-            chosen = gene
-            cut = cuts[k]
+        for k in range(BINS - 1):
+            below += sums[k]
+            m += counts[k]
+            if k % STRIDE != starts[place] or min(m, n - m) < SMALLEST_LEAF:
+                continue
+            excess = (below * n - total * m) ** 2
+            spread = n * m * (n - m)
+            if excess > gain * spread:
+                gain = excess / spread
+                chosen = gene
+                cut = k
     return chosen, cut, gain
 
 
@@ -118,7 +127,7 @@ def _grow(
     """Fill in `nodes` and `importance`. `draws` has a random number for each gene to try."""
     tried = draws.shape[2]
     genes = np.arange(len(bins))
-    cuts = np.empty(tried, np.int64)
+    starts = np.empty(tried, np.int64)
     spans = np.zeros((nodes.gene.shape[1], 3), np.int64)  # First row, end of rows, depth.
     spans[0, 1] = len(residual)
     for tree in range(len(bags)):
@@ -134,11 +143,11 @@ def _grow(
             if spans[node, 2] == DEEPEST or len(rows) < smallest:
                 continue
             for k in range(tried):
-                choice = int(draws[tree, node, k] * (BINS - 1) * (len(genes) - k))
-                cuts[k] = choice % (BINS - 1)
-                pick = k + choice // (BINS - 1)
+                choice = int(draws[tree, node, k] * STRIDE * (len(genes) - k))
+                starts[k] = choice % STRIDE
+                pick = k + choice // STRIDE
                 genes[k], genes[pick] = genes[pick], genes[k]
-            gene, cut, gain = _best_split(bins, residual, rows, total, genes[:tried], cuts)
+            gene, cut, gain = _best_split(bins, residual, rows, total, genes[:tried], starts)
             if gene < 0:
                 continue
             importance[gene] += gain
