@@ -96,27 +96,21 @@ claims:
     tolerance: performance
     cohorts: [TOIL-COLON]
     key: true
-    own_samples: true
     evidence: markers
-    unlock: The paper's own cohort, with its GTEx normals (`DATA=paper`)
   - id: sensitivity-range
     statement: The single genes' sensitivities run from 0.900 to 0.997.
     section: Results, expression profiling
     published: [0.9, 0.997]
     tolerance: performance
     cohorts: [TOIL-COLON]
-    own_samples: true
     evidence: markers
-    unlock: The paper's own cohort, with its GTEx normals (`DATA=paper`)
   - id: specificity-range
     statement: The single genes' specificities run from 0.905 to 0.997.
     section: Results, expression profiling
     published: [0.905, 0.997]
     tolerance: performance
     cohorts: [TOIL-COLON]
-    own_samples: true
     evidence: markers
-    unlock: The paper's own cohort, with its GTEx normals (`DATA=paper`)
   - id: clusters
     statement: Clustering on the signature mainly divides the samples into tumours and normals.
     section: Results, expression profiling
@@ -276,7 +270,7 @@ claims:
     tolerance: test
     cohorts: [TOIL-COLON]
     key: true
-    evidence: cox-joint
+    evidence: forest
   - id: cox-fam135b
     statement: FAM135B lowers the hazard of death, in a Cox model with TRIB3 and STMN4.
     section: Results, clinical characteristics
@@ -284,25 +278,25 @@ claims:
     tolerance: test
     cohorts: [TOIL-COLON]
     key: true
-    evidence: cox-joint
+    evidence: forest
   - id: km-trib3
     statement: Patients with high TRIB3 die sooner, by Kaplan-Meier curves.
     section: Results, clinical characteristics
-    published: {significant: true, direction: up}
-    tolerance: test
+    published: true
+    tolerance: statement
     cohorts: [TOIL-COLON]
     evidence: kaplan-meier
   - id: km-stmn4
     statement: Patients with high STMN4 die sooner.
     section: Results, clinical characteristics
-    published: {significant: true, direction: up}
-    tolerance: test
+    published: true
+    tolerance: statement
     cohorts: [TOIL-COLON]
     evidence: kaplan-meier
   - id: km-fam135b
     statement: Patients with high FAM135B live longer.
     section: Results, clinical characteristics
-    published: {significant: true, direction: down}
-    tolerance: test
+    published: true
+    tolerance: statement
     cohorts: [TOIL-COLON]
     evidence: kaplan-meier

@@ -20,6 +20,9 @@
 # the figures here describe this cohort. The [audit](audit.ipynb) tests them on other patients.
 
 # %% tags=["hide-input"]
+from functools import partial
+from textwrap import fill
+
 import matplotlib.pyplot as plt
 import networkx as nx
 import pandas as pd
@@ -34,15 +37,15 @@ from oncorepro.methods.limma import limma
 from oncorepro.methods.pc import PCStable
 from oncorepro.methods.ppfs import PPFS
 from oncorepro.methods.ranking import SignalToNoiseSelector
-from oncorepro.papers.colon_signature import claims, markers, networks, protocol
+from oncorepro.papers.colon_signature import claims, markers, networks, protocol, report
 from oncorepro.papers.colon_signature.study import begin
 from oncorepro.plots.boxes import box_grid
 from oncorepro.plots.embedding import embedding
-from oncorepro.plots.enrichment import set_label
+from oncorepro.plots.enrichment import plot_enrichment, set_label
 from oncorepro.plots.heatmap import clustered_heatmap
 from oncorepro.plots.network import plot_network
 from oncorepro.plots.roc import roc_curves
-from oncorepro.plots.survival import survival_grid
+from oncorepro.plots.survival import forest, survival_grid
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -244,6 +247,11 @@ else:
     table["process"] = table["process"].map(set_label)
     run.table("groups", pd.Series(modules, name="genes").map(", ".join), "The connected groups.")
     run.table("group-processes", table, "Processes that hold two genes of a group or more.", 8)
+    if len(table):
+        best = "circled" if modules.get("circled") else table.index[0]
+        plot_enrichment(terms[best])
+        caption = f"The best processes of the group of {words(modules[best])} (compare Fig. 5C)."
+        run.figure("processes", caption)
 if modules.get("circled"):
     claims.on_circled(run, modules["circled"], string, terms.get("circled", pd.DataFrame()))
 
@@ -273,12 +281,21 @@ sizes = described.melt(var_name="variable", value_name="group").value_counts(sor
 run.table("patients", sizes.rename("patients"), "The patients, by each clinical variable.", 30)
 if len(groups.columns):
     table = pd.DataFrame(told).assign(chance=1 / groups.nunique()).rename_axis("variable")
+    report.clinical_views(X[study.lists[study.judged]], groups, told[study.judged])
+    caption = (
+        f"PLS-DA of the {study.judged} among tumours (the paper's Fig. S1). Each title gives the "
+        "held-out balanced accuracy."
+    )
+    run.figure("plsda-patients", caption)
     run.table("demographics", table, "The held-out balanced accuracy of PLS-DA.")
 else:
     run.skip("PLS-DA by clinical groups", "No age, sex, race or BMI gives two groups of 10.")
 if len(clinical):
     caption = "Hazard ratios of death for each variable alone, then together. Stage is by the step."
     run.table("clinical-cox", clinical.rename_axis(["model", "variable"]), caption)
+    model = clinical.index[-1][0]
+    forest(clinical.loc[model].rename(partial(fill, width=26)))
+    run.figure("clinical-forest", f"The clinical variables {model} (the paper's Table 1).")
 claims.on_patients(run, study, groups, clinical)
 
 # %% [markdown]
@@ -328,6 +345,8 @@ if len(survival):
     if joint:
         table = pd.concat(joint, names=["model", "gene"]).drop(columns="patients")
         run.table("cox-joint", table, "The same in joint Cox models.", 40)
+        forest(table.set_axis([f"{gene} ({model})" for model, gene in table.index]))
+        run.figure("forest", "A doubling of each gene, in its joint model (the paper's Fig. 7A).")
     if study.joint:
         run.metric("joint_cox", joint["fixed genes"][["hr", "p"]].T)
     claims.on_survival(run, study, survival, trend_p)

@@ -7,6 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from oncorepro.audit.controls import Control
+from oncorepro.audit.held_out import cross_validate
+from oncorepro.audit.panel import logistic
 from oncorepro.cohort import STAGES, Cohort
 from oncorepro.data.simulate import world
 from oncorepro.methods.pc import PCStable
@@ -74,6 +77,8 @@ def test_a_true_paper_is_reproduced(monkeypatch):
     wanted = [*KEY, "share-up", "stage-count", "directions", "network-connected"]
     assert {name: run.verdict(name) for name in wanted} == dict.fromkeys(wanted, "reproduced")
     supplied = {claim["id"] for claim in run.results["claims"] if claim["supplied"]}
+    curves = [claim for claim in run.results["claims"] if claim["id"].startswith("km-")]
+    assert [(c["observed"], c["verdict"]) for c in curves] == [(True, "not testable")] * 3
     assert "stage-count" in supplied and "cox-stmn4" not in supplied
 
 
@@ -83,6 +88,29 @@ def test_genes_that_only_mark_tumours_earn_no_clinical_claim(monkeypatch):
     assert run.verdict("stage-count") == "not testable"
     for name in ("stage-genes", "cox-stmn4", "cox-fam135b"):
         assert run.verdict(name) == "not reproduced"
+
+
+def test_a_named_gene_that_fails_on_other_samples_counts_and_the_row_says_which(monkeypatch):
+    cohort = replace(toil(), accession="")
+    cohort.expression["SERPINB5"] = np.random.default_rng(1).normal(8, 1, len(cohort))
+    run, study = start(monkeypatch, cohort, NAMED)
+    claims.on_markers(run, study)
+    (row,) = (claim for claim in run.results["claims"] if claim["id"] == "auc-range")
+    assert row["verdict"] == "inconsistent"
+    assert "14 of 15 genes" in row["reason"] and "SERPINB5" in row["reason"]
+    fixed = cross_validate(logistic(), cohort, protocol.TUMOUR, study.X[study.panel], repeats=1)
+    text = report.on_tumours(run, study, fixed, Control([0.5], fixed.value), {})
+    assert text.startswith("In toil, 14 of 15 genes that the paper names reach")
+
+
+def test_the_set_that_comes_first_is_not_pooled_with_the_others(monkeypatch):
+    others = [replace(toil(k).tumors(), name=f"other{k}", accession="") for k in (1, 2, 3)]
+    cohort = toil()
+    cohort = replace(cohort, samples=cohort.samples.drop(columns=["os_months", "os_event"]))
+    run, study = start(monkeypatch, cohort, NAMED, others)
+    hazards = replication.hazards(replication.tumour_sets(run, study), THREE)
+    deaths = hazards.loc["STMN4", "deaths"]
+    assert deaths[replication.POOLED] == deaths["other2"] + deaths["other3"]
 
 
 def test_other_samples_cannot_contradict_the_size_of_the_signature(monkeypatch):

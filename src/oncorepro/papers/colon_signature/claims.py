@@ -25,6 +25,7 @@ ALL_GENES = "The paper's 38 genes, given as `panel`"
 NEED_ALL = {"clusters", "pca", "plsda", "network-connected", "network-directions"}
 OF_THE_LIST = NEED_ALL | {"differential", "demographics", "no-gene-alone", "sources"}
 OF_THE_LIST |= {"auc-range", "sensitivity-range", "specificity-range", "share-up", "stage-count"}
+HIGH_IS_WORSE = {"TRIB3": True, "STMN4": True, "FAM135B": False}
 AUDITED = {"screened", "named-pass-screen", "signature-size", "signature-genes", "sources"}
 
 
@@ -100,6 +101,19 @@ def on_selection(run: Run, study: Study, fits: Sequence[Any], noise: Sequence[An
         run.claim(name, splits=splits[name], shuffled=shuffled[name])
 
 
+def each_alone(run: Run, study: Study, noun: str) -> str:
+    """A sentence on how many genes of the judged list reach the paper's least AUC."""
+    each = markers.marker_table(study.X[study.lists[study.judged]], study.y)["auc"]
+    floor = run.published("auc-range")[0]
+    place = study.cohort.name
+    if not (protocol.normal_sources(study.cohort) == "GTEx").any():
+        place += ", without the paper's GTEx normals"
+    return (
+        f"In {place}, {(each >= floor).sum()} of {len(each)} {noun} reach the reported AUC of "
+        f"{floor} alone; the lowest, {each.idxmin()}, has {each.min():.2f}."
+    )
+
+
 def on_markers(run: Run, study: Study) -> None:
     """The list as a test for tumour: gene by gene, and together."""
     X = study.X
@@ -123,9 +137,7 @@ def on_markers(run: Run, study: Study) -> None:
         return seen
 
     groups = pd.DataFrame({"y": study.y, "kind": study.kinds})
-    each = markers.marker_table(X[genes], study.y)["auc"]
-    floor = run.published("auc-range")[0]
-    note = f"{(each >= floor).sum()} of the {len(each)} reach {floor}; lowest is {each.idxmin()}."
+    note = each_alone(run, study, "genes")
     noise = on_shuffles(run, observe, groups, cheap=False)
     clusters = "We ask for a balanced accuracy of 0.9."
     judge(run, study, observe(groups), noise, auc_range=note, clusters=clusters)
@@ -245,13 +257,16 @@ def on_survival(run: Run, study: Study, y: pd.DataFrame, trend_p: float) -> None
                 row = joint.loc[gene]
                 seen[f"cox-{study.printed[gene].lower()}"] = _test(row["p"], row["hr"] > 1)
             for gene, cut in markers.cut_points(X[three], y, 0).iterrows():
-                seen[f"km-{study.printed[gene].lower()}"] = _test(cut.naive_p, cut.high_is_worse)
+                name = study.printed[gene]
+                seen[f"km-{name.lower()}"] = cut.high_is_worse == HIGH_IS_WORSE[name]
         return seen
 
     seen = observe(y)
     notes = {}
-    for name in filter(lambda name: name.startswith(("cox-", "km-")), seen):
-        if seen[name]["direction"] == run.published(name)["direction"]:
+    for name, value in seen.items():
+        if name.startswith("km-"):
+            notes[name.replace("-", "_")] = "Our copy of the text gives a direction and no p-value."
+        elif name.startswith("cox-") and value["direction"] == run.published(name)["direction"]:
             note = f"The direction is the paper's, with {y['event'].sum()} deaths to go on."
             notes[name.replace("-", "_")] = note
     judge(run, study, seen, on_shuffles(run, observe, y), **notes)

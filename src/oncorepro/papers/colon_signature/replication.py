@@ -100,7 +100,7 @@ def hazards(sets: Tumours, genes: Sequence[str]) -> pd.DataFrame:
             fits[name] = table.assign(deaths=y["event"].sum())
     if not fits:
         return pd.DataFrame()
-    others = [fits[name] for name in list(sets)[1:] if name in fits]
+    others = list(fits.values())[1:]
     if len(others) > 1:
         by_gene = pd.concat(others).groupby(level=0)
         fits[POOLED] = by_gene.apply(pooled_hazard).assign(deaths=by_gene["deaths"].sum())

@@ -1,4 +1,4 @@
-"""The audit's lead figure, its headline and its conclusion."""
+"""The chapter's composite figures, its headline and its conclusion."""
 
 from collections.abc import Mapping
 
@@ -7,10 +7,12 @@ import pandas as pd
 
 from oncorepro.audit.controls import Control
 from oncorepro.audit.held_out import HeldOut
-from oncorepro.papers.colon_signature.claims import is_named
+from oncorepro.methods.plsda import PLSDA
+from oncorepro.papers.colon_signature.claims import each_alone, is_named, is_whole
 from oncorepro.papers.colon_signature.replication import POOLED, Trial
 from oncorepro.papers.colon_signature.study import Study
 from oncorepro.plots.audit import ladder
+from oncorepro.plots.embedding import embedding
 from oncorepro.plots.survival import forest
 from oncorepro.plots.theme import BLUE, GREY
 from oncorepro.report.claims import agrees
@@ -18,6 +20,18 @@ from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
 Trials = Mapping[tuple[str, str], Trial]
+
+
+def clinical_views(X: pd.DataFrame, groups: pd.DataFrame, scores: pd.Series) -> None:
+    """PLS-DA of the tumours by each clinical variable, titled with its held-out score."""
+    rows = (len(groups.columns) + 1) // 2
+    figure = plt.figure(figsize=(7.5, 3.2 * rows))
+    for position, (variable, column) in enumerate(groups.items(), start=1):
+        known = column.dropna()
+        values = X.loc[known.index]
+        ax = figure.add_subplot(rows, 2, position)
+        embedding(PLSDA().fit(values, known).transform(values), known, ax)
+        ax.set_title(f"By {variable}: {scores[variable]:.2f} (chance {1 / known.nunique():.2f})")
 
 
 def show_trials(run: Run, trials: Trials) -> None:
@@ -94,11 +108,13 @@ def headline(
 
 
 def on_tumours(run: Run, study: Study, fixed: HeldOut, random: Control, trials: Trials) -> str:
-    """A sentence on the judged list as a test for tumour."""
+    """The judged list as a test for tumour: gene by gene if it is the paper's, and as a whole."""
     size = len(study.lists[study.judged])
     subject = f"The {size}-gene {study.judged}"
-    if study.panel and is_named(run, study):
-        subject = f"A model of the {size} genes that the paper names"
+    if is_whole(run, study):
+        subject = f"{each_alone(run, study, 'supplied genes')} A model of them"
+    elif study.panel and is_named(run, study):
+        subject = f"{each_alone(run, study, 'genes that the paper names')} A model of them"
     verb = "tells" if fixed.estimate.low > fixed.chance else "does not clearly tell"
     found = [
         f"{subject} {verb} tumour from normal in {study.cohort.name}, with an AUC of "
@@ -133,11 +149,13 @@ def on_survival(study: Study, hazards: pd.DataFrame) -> str:
         ratios = table.loc[table["p"] < 0.05, "hr"].droplevel("cohort")
         genes = [f"{g} ({'higher' if hr > 1 else 'lower'} risk)" for g, hr in ratios.items()]
         place = "the other sets pooled" if name == POOLED else name
-        linked[name] = f"{words(genes)} in {place} ({table['deaths'].iloc[0]:.0f} deaths)"
+        found = f"a link for {words(genes)}" if genes else "no link"
+        linked[name] = f"{found} in {place} ({table['deaths'].iloc[0]:.0f} deaths)"
     first, *others = linked
-    text = f"Of {words(study.joint)}, a joint Cox model ties to survival "
+    text = f"For survival, a joint Cox model of {words(study.joint)} finds "
     text += ", and ".join(linked[name] for name in [first, *others[-1:]])
-    alone = [linked[name] for name in others[:-1] if not linked[name].startswith("none in")]
-    if alone and linked[POOLED].startswith("none in"):
-        return f"{text}. A small effect could be missed, and {words(alone)} stands out."
-    return f"{text}. A small effect could be missed."
+    alone = [linked[name] for name in others[:-1] if not linked[name].startswith("no link")]
+    text += ". A modest effect could be missed"
+    if alone and linked[POOLED].startswith("no link"):
+        return f"{text}; set by set, and uncorrected, there is {words(alone)}."
+    return f"{text}."
