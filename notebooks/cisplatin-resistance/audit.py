@@ -69,7 +69,7 @@ study = paired(run, run.discovery, widest_pairs)
 # %% [markdown]
 # ## The best of twelve, when there is nothing to find
 #
-# The paper's figure is that of the best of twelve models, picked by its score on the test pairs.
+# The paper compares twelve models on the same test pairs, and its 0.67 is their highest accuracy.
 # Twelve coins tossed 28 times would have a best one too. To learn what that choice alone is worth,
 # we swap the two labels of each pair at random and run the whole protocol again. The share of such
 # runs that do as well as the true labels is the [empirical p](../../book/guide/glossary.md).
@@ -182,7 +182,7 @@ audit.show_lists(run, "recurring", {"recurring_shuffled": control}, "swapped lab
 # the Fisher score may favour some kinds of gene with or without a signal. A list given as `panel`
 # takes the place of ours, and faces random lists of its own size and directions.
 #
-# Read a small p with care here. There are three of them, uncorrected, and one much-studied gene in
+# Read a small p with care here. There are up to three, uncorrected, and one much-studied gene in
 # the list can carry both results on the factors.
 
 # %% tags=["hide-input"]

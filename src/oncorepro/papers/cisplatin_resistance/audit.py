@@ -137,6 +137,8 @@ def show_lists(run: Run, name: str, controls: Mapping[str, Control], rival: str)
             f"{control.name}: {control.observed:.3g}, against a median of {control.median:.3g} "
             f"with {rival} (p = {control.p:.2g}{close})."
         )
+    if len(controls) > 1:
+        sentences.append("Each p is uncorrected, and a few well-studied genes can carry it.")
     run.figure(name, f"What the list gives (the line), and what {rival} give (the bars).")
     run.finding(" ".join(sentences))
 
@@ -276,10 +278,13 @@ def conclude(
         f"{leak_free}."
     ]
     if not own:
-        untested = "its accuracy is" if supplied else "its accuracy and its seven hub genes are"
-        unnamed = f"Our copy of the paper does not name its samples, so {untested} neither"
-        sentences.insert(0, f"{unnamed} confirmed nor refuted.")
+        paper = run.published("genes-accuracy")["KNN"]
+        sentences.append(
+            "The verdict on accuracy describes the method on these pairs, and neither confirms "
+            f"nor refutes the paper's {paper} on its own samples, which our copy does not name."
+        )
     if not (own or supplied):
+        sentences.append("Other samples cannot contradict its seven hub genes.")
         run.advise("Give the paper's 73 genes as `panel` to test its hub genes.")
     elif run.knowledge.has("mirdb", "mircancer", "trrust"):
         count = len(set(hubs) & set(run.published("hubs")))

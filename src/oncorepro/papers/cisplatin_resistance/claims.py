@@ -78,8 +78,11 @@ def models(run: Run, pairs: pd.Series, seeds: Sequence[Trial], swapped: Sequence
 
     found = [observe(trial) for trial in seeds]
     noise = [observe(trial) for trial in swapped]
+    caveat = "This describes the method on these pairs, not the paper's figure on its own."
     for name in found[0]:
-        run.claim(name, splits=[f[name] for f in found], shuffled=[n[name] for n in noise])
+        note = caveat if name == "genes-accuracy" and not on_own_samples(run) else ""
+        splits = [each[name] for each in found]
+        run.claim(name, note=note, splits=splits, shuffled=[each[name] for each in noise])
 
 
 def genes(run: Run, ours: pd.Series, swapped: Sequence[pd.Series]) -> None:

@@ -61,7 +61,8 @@ def models(run: Run, study: Study, trial: Trial) -> None:
     for features, number in {"components": 2, "genes": 3}.items():
         own = by_fold.xs(features).reset_index()
         names = own["classifier"].astype(pd.CategoricalDtype(CLASSIFIERS))
-        _, panels = plt.subplots(2, 3, figsize=(7.4, 4.8), sharex=True)
+        figure, panels = plt.subplots(2, 3, figsize=(7.4, 5), sharex=True)
+        figure.suptitle(f"Models on the {features}")
         for metric, panel in zip(METRICS, panels.flat, strict=True):
             boxes(own[metric].rename(header(metric)), names, panel)
             panel.plot(averaged.xs(features)[metric].to_numpy(), "kD")
