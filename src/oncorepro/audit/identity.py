@@ -7,13 +7,13 @@ that it matches far better than the next best sample does.
 import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
-from scipy.special import pdtrc
 from scipy.stats import false_discovery_control
 
+from oncorepro.audit import crowds
+from oncorepro.audit.crowds import Pairs, beyond_chance, blocks, standard
 from oncorepro.cohort import Cohort
 from oncorepro.methods.outcome import endpoint_table, endpoints
 
-Pairs = set[tuple[int, int]]
 GENES = 2000  # The most variable genes, which are compared.
 FEW_GENES = 100  # Below this a correlation is rough, and near-equal values are sought too.
 LEAD = 0.5  # In Fisher's z: how far a match must lead the next best sample.
@@ -27,6 +27,8 @@ def shared_samples(first: Cohort, second: Cohort) -> list[tuple[str, str]]:
     left = _values(first, genes)
     right = _values(second, genes)
     pairs = _near_equal(left, right)
+    if 2 <= len(genes) < FEW_GENES:
+        pairs |= _as_a_crowd(first, second, left[:, :20], right[:, :20])
     closest: Pairs = set()
     if len(genes) >= 10:
         forth, ahead = _best(left, right, second.patients)
@@ -37,8 +39,10 @@ def shared_samples(first: Cohort, second: Cohort) -> list[tuple[str, str]]:
             mutual = theirs[forth[back[j]]] == theirs[j]
             if mutual and min(ahead[i], behind[j]) >= _lead(len(genes)):
                 pairs |= {(i, j), (back[j], j)}
+    if 2 <= len(genes) < FEW_GENES:
+        pairs = crowds.completed(left[:, :20], right[:, :20], pairs)
     alike, chance = _same_row(first, second)
-    if len(alike) >= 5 and _beyond_chance(len(alike), chance, 1e-6):
+    if len(alike) >= 5 and beyond_chance(len(alike), chance, 1e-6):
         pairs |= alike
     elif chance < 0.002 * len(second):
         pairs |= alike & closest
@@ -50,17 +54,31 @@ def replicates(cohort: Cohort) -> list[tuple[str, str]]:
     genes = _variable_genes(cohort, cohort)
     values = _values(cohort, genes)
     pairs = _near_equal(values, None)
+    pairs |= crowds.in_tight_sets(values[:, :200])
     if len(genes) >= 10 and len(cohort) >= 12:
         pairs |= _standing_apart(values)
     if cohort.has("age"):
         alike, chance = _same_row(cohort, cohort)
-        if _beyond_chance(len(alike), chance, 0.002):
+        if beyond_chance(len(alike), chance, 0.002):
             pairs |= alike
     patients = cohort.patients.to_numpy()
     names = cohort.samples.index
     ordered = sorted({(min(pair), max(pair)) for pair in pairs})
     unmarked = [(i, j) for i, j in ordered if patients[i] != patients[j]]
     return [(names[i], names[j]) for i, j in unmarked if not _two_people(cohort, [i, j])]
+
+
+def _as_a_crowd(first: Cohort, second: Cohort, left: np.ndarray, right: np.ndarray) -> Pairs:
+    """Repeats among a few genes: rounded, rescaled, or under the same names or in one order."""
+    pairs = crowds.equal_but_for_rounding(left, right)
+    if min(len(left), len(right)) >= 3:
+        rescaled = _nearest(*crowds.aligned(left[:, :9], right[:, :9]))
+        if crowds.is_crowd(rescaled):
+            pairs |= rescaled
+    places = second.samples.index.get_indexer(first.samples.index)
+    pairs |= crowds.borne_out(left, right, [(i, j) for i, j in enumerate(places) if j >= 0])
+    in_order = [(i, i) for i in range(min(len(left), len(right)))]
+    return pairs | crowds.borne_out(left, right, in_order)
 
 
 def _two_people(cohort: Cohort, pair: list[int]) -> bool:
@@ -94,15 +112,10 @@ def _values(cohort: Cohort, genes: pd.Index) -> np.ndarray:
     return np.where(np.isfinite(values), values, np.nanmean(values, axis=0))
 
 
-def _standard(values: np.ndarray, axis: int) -> np.ndarray:
-    centred = values - values.mean(axis=axis, keepdims=True)
-    return centred / np.maximum(centred.std(axis=axis, keepdims=True), 1e-6)
-
-
 def _profiles(values: np.ndarray) -> np.ndarray:
     """Rows whose products are correlations over standardised genes, free of sequencing depth."""
     level = values - values.mean(axis=1, keepdims=True)
-    return _standard(_standard(level, 0), 1) / np.float32(np.sqrt(values.shape[1]))
+    return standard(standard(level, 0), 1) / np.float32(np.sqrt(values.shape[1]))
 
 
 def _fisher(correlation: np.ndarray) -> np.ndarray:
@@ -113,10 +126,6 @@ def _lead(genes: int) -> float:
     return max(LEAD, 6 / np.sqrt(genes - 3))
 
 
-def _blocks(n: int) -> list[np.ndarray]:
-    return np.array_split(np.arange(n), n // 1000 + 1)
-
-
 def _best(values: np.ndarray, others: np.ndarray, patients: pd.Series) -> tuple[np.ndarray, ...]:
     """Each sample's best match among `others`, and its lead over any other patient's sample."""
     left = _profiles(values)
@@ -124,7 +133,7 @@ def _best(values: np.ndarray, others: np.ndarray, patients: pd.Series) -> tuple[
     owners = pd.factorize(patients)[0]
     best = np.zeros(len(left), dtype=int)
     lead = np.zeros(len(left))
-    for rows in _blocks(len(left)):
+    for rows in blocks(len(left)):
         correlation = left[rows] @ right.T
         best[rows] = correlation.argmax(axis=1)
         rival = np.where(owners == owners[best[rows], None], 0, correlation).max(axis=1)
@@ -138,7 +147,7 @@ def _standing_apart(values: np.ndarray) -> Pairs:
     most = min(COPIES, len(values) // 6)
     lead = _lead(values.shape[1])
     named: Pairs = set()
-    for rows in _blocks(len(values)):
+    for rows in blocks(len(values)):
         correlation = profiles[rows] @ profiles.T
         correlation[np.arange(len(rows)), rows] = -1
         nearest = np.argpartition(-correlation, np.arange(most + 1), axis=1)[:, : most + 1]
@@ -156,7 +165,7 @@ def _near_equal(values: np.ndarray, others: np.ndarray | None) -> Pairs:
         return set()
     views = [(values, others)]
     if others is not None and values.shape[1] < FEW_GENES:
-        views.append((_standard(values, 0), _standard(others, 0)))
+        views.append((standard(values, 0), standard(others, 0)))
     pairs: Pairs = set()
     for left, right in views:
         pairs |= _nearest(left[:, :20], None if right is None else right[:, :20])
@@ -224,9 +233,3 @@ def _clinical(cohort: Cohort, prefix: str, columns: list[str]) -> pd.DataFrame:
     table = table[sharing <= max(4, 3 * sharing.median())] if len(table) else table
     facts = [str(row) for row in table.drop(columns="time").to_numpy(dtype=object).tolist()]
     return pd.DataFrame({"time": table["time"], "facts": facts})
-
-
-def _beyond_chance(found: int, chance: float, level: float) -> bool:
-    """Whether so many matches are unlikely by chance, and most of them must be real."""
-    expected = chance + 1 / 8  # Eight shifts that found none do not show that there are none.
-    return found >= 4 * expected and pdtrc(found - 1, expected) < level
