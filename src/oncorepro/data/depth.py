@@ -68,10 +68,10 @@ def _follows_outcome(cohort: Cohort) -> str:
 
 
 def _per_million(cohort: Cohort) -> Cohort:
-    sizes = cohort.samples["library_size"]
+    sizes = pd.to_numeric(cohort.samples["library_size"], errors="coerce")
     if (wrong := ~(sizes >= np.floor(cohort.expression.sum(axis=1)))).any():
         raise InputError(
-            f"`library_size` is missing, or less than the sum of the counts, for "
+            f"`library_size` is no number, or less than the sum of the counts, for "
             f"{some(sizes.index[wrong])}. Give each sample's total number of reads."
         )
     return replace(

@@ -142,6 +142,13 @@ def death_column(table: pd.DataFrame, whole: pd.DataFrame) -> str | None:
     return vague[0] if vague else None
 
 
+def has_only_dates(table: pd.DataFrame) -> bool:
+    """Whether nothing but dates could give the time of overall survival."""
+    counted = _named(table, "days_to_death", "days_(to_)?last_follow_?up")
+    timed = counted or time_column(table, "os") or unitless(table, "os")
+    return bool(_dated(table, "start_date")) and not timed
+
+
 def _dated(table: pd.DataFrame, ours: str) -> list[str]:
     if ours in table:
         return [ours]

@@ -29,24 +29,32 @@ def read_endpoints(
 ) -> tuple[pd.DataFrame, dict[str, pd.Series]]:
     """The other columns of a table of text, and the events and months of each endpoint.
 
-    Beside a sound overall survival, a fault in a loosely named endpoint costs only that endpoint.
+    Beside a sound overall survival or a group, a fault in another endpoint costs only that one.
+    Beside a group, so does a fault in dates, which a sheet may hold for other ends.
     """
     survival = rf"{names.SPELLED['os']}|{names.FOLLOWED}"
     own = [prefix for prefix in names.own_prefixes(table) if not re.fullmatch(survival, prefix)]
     rest = table
     found: dict[str, pd.Series] = {}
+    faults: dict[str, InputError] = {}
     for prefix in dict.fromkeys([*own, *names.SPELLED]):
         said: list[str] = []
         try:
             used, columns = _read_one(rest, table, prefix, how, said)
         except InputError as error:
-            if not {"os_months", "os_event"} <= set(found) or f"{prefix}_event" in table:
+            if prefix == "os" and not ("group" in table and names.has_only_dates(table)):
                 raise
-            notes.append(f"`{prefix}` is not used. {error}")
+            faults[prefix] = error
             continue
         notes += said
         rest = rest.drop(columns=used)
         found |= columns
+    for prefix, fault in faults.items():
+        if "group" not in table and not {"os_months", "os_event"} <= set(found):
+            raise fault
+        notes.append(f"{_title(prefix)} is not used. {fault}")
+        # Under its own name, the column would pass for a checked one.
+        rest = rest.rename(columns={f"{prefix}_event": f"{prefix}_event_as_given"})
     return rest, found
 
 
@@ -79,7 +87,10 @@ def _read_one(
     if event:
         cells = table[event].rename(f"{prefix}_event")
         coded = how.codes.get(f"{prefix}_event", {}) if event != cells.name else {}
-        events = clinical.events(clinical.decoded(cells, coded))
+        cells = clinical.decoded(cells, coded)
+        events = clinical.events(cells)
+        if event != cells.name:
+            _check_meaning(event, cells, events)
         used.append(event)
         if event != cells.name:
             notes.append(f"Column `{event}` was read as `{cells.name}`.")
@@ -115,6 +126,21 @@ def _read_one(
         notes.append(_lacks(prefix, "event" if events is None else "months"))
     columns = {f"{prefix}_event": events, f"{prefix}_months": months}
     return used, {name: cells for name, cells in columns.items() if cells is not None}
+
+
+def _check_meaning(source: str, cells: pd.Series, events: pd.Series) -> None:
+    """Refuse a column of another name than ours whose cells can be read in two ways."""
+    answers = cells.str.fullmatch("(?i)y(es)?|true").eq(True)
+    if answers.any() and re.search("(survival|vital|free|^os)(_status)?$", source):
+        raise InputError(
+            f"In `{source}`, {cells[answers].iloc[0]} may mean that the patient is well, or the "
+            f"opposite. Say what each value means, as in --value {cells.name}:yes=0,no=1."
+        )
+    if events.count() and events.min() == 1 and events.isna().mean() > 0.2:
+        raise InputError(
+            f"`{source}` marks only events, and is empty for the rest. Write 0 for those who had "
+            f"none, or if that is unknown, say --column {cells.name}={source}."
+        )
 
 
 def _without_code(times: pd.Series) -> pd.Series:

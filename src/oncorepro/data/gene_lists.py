@@ -10,12 +10,13 @@ from oncorepro.errors import InputError, some
 
 TITLE = (
     r"((my|our|the|top|signature|hub|panel|candidate|marker|\d+)_)*"
-    r"(genes?|symbols?|(bio)?markers?|features?|targets?|probes?|mrnas?|ids?|names?|x|v1|0|signature|panel)"
+    r"(genes?|symbols?|(bio)?markers?|features?|targets?|probes?|mrnas?|ids?|names?|x|v1|0"
+    r"|degs?|signature|panel)"
     r"(_?(list|set|panel|signature|names?|symbols?|ids?))?(_\d+)?"
 )
 WEIGHTS = r"(.*_)?(coef\w*|weights?|betas?|estimate|loading|sign|direction|hr|hazard_ratio)(_.*)?"
 SETS = r"signatures?|(gene_?)?sets?(_name)?|gs_name|model|panel|pathway|term|module|list"
-SEPARATOR = r"[,;\t，、；]|\|(?=\D)| and "
+SEPARATOR = r"[,;\t，、；]|\|(?=\D)| and | & "
 NUMBER = r"[-+−]?(\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?"
 
 
@@ -76,7 +77,7 @@ def loose_names(path: Path, lines: list[str]) -> list[str]:
             row[:] = [cell for cell in row if cell not in heads]
     if len(titles) > 1:
         raise _refuse(path, f"several sets ({some(titles, 3)})")
-    words = [[word for cell in row for word in cell.split()] for row in rows if row]
+    words = [[word.strip('"') for cell in row for word in cell.split()] for row in rows if row]
     ranks = [row[0] for row in words if len(row) > 1]
     if any(ranks == [str(k + start) for k in range(len(words))] for start in (0, 1)):
         words = [row[1:] for row in words]  # The row numbers that R and pandas write.

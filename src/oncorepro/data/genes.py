@@ -24,7 +24,7 @@ HEADERS = (
 ABOUT = r"chr|chrom\w*|strand|start|end|(gene_)?(bio)?type"
 TALLIES = (
     r"(?i)__.*|N_(unmapped|multimapping|noFeature|ambiguous)|no_feature|ambiguous|too_low_aQual"
-    r"|not_aligned|alignment_not_unique|totals?|sum"
+    r"|not_aligned|alignment_not_unique|totals?|sum|mean|average|median|sd|std|stdev"
 )
 
 

@@ -40,6 +40,7 @@ def arrange(
     expected: Collection[str],
     in_rows: bool,
     notes: list[str],
+    only_genes: bool = False,
 ) -> tuple[Matrix, pd.DataFrame, str]:
     """The matrix as genes by samples, the sheet as text, and its column of sample names."""
     stated = [key(name) for name in columns.values()]
@@ -61,7 +62,7 @@ def arrange(
     clinical = _clinical_rows(
         names, matrix.values, [] if given else stated, side is not None, scale
     )
-    if clinical.any():
+    if clinical.any() and not only_genes:
         found = pd.DataFrame(matrix.values[clinical].T, columns=np.array(names)[clinical])
         inside = pd.concat([inside, found.map(lambda value: f"{value:.15g}")], axis=1)
         matrix = Matrix(keep(matrix.values, ~clinical), matrix.labels[~clinical], matrix.columns)

@@ -93,7 +93,9 @@ def read_cohort(path: str | Path, knowledge: Folder = None, **how: Any) -> Cohor
     expression = folders.only(folder, "expression")
     if expression and (sheet := folders.only(folder, "samples")):
         given.insert(0, sheet)
-    cohort = _read(expression or folder, given, knowledge, **options)
+    # `write_cohort` always gives these keys. What it stored as a gene is one, whatever its name.
+    stored = {"simulated", "truth", "notes"} <= set(about) and str(expression).endswith("parquet")
+    cohort = _read(expression or folder, given, knowledge, only_genes=stored, **options)
     if not given and cohort.samples.columns.empty and not how.get("expected_genes"):
         raise InputError(f"{folder} has no sample sheet. Name it samples.csv or samples.xlsx.")
     about["notes"] = tuple(dict.fromkeys([*map(str, about.get("notes", [])), *cohort.notes]))
@@ -168,6 +170,7 @@ def _read(
     expected_genes: Collection[str] = (),
     expected_scale: str | None = None,
     name: str | None = None,
+    only_genes: bool = False,
 ) -> Cohort:
     if knowledge and not Path(knowledge).is_dir():
         raise InputError(f"The knowledge folder {knowledge} does not exist.")
@@ -189,7 +192,9 @@ def _read(
     if not given and matrix.sheet is not None:
         given = [matrix.sheet]
     matrix = replace(matrix, scale=scale)
-    matrix, sheet, column = arrange(matrix, given, columns or {}, expected_genes, in_rows, notes)
+    matrix, sheet, column = arrange(
+        matrix, given, columns or {}, expected_genes, in_rows, notes, only_genes
+    )
     separator = sheet.attrs["separator"]
     sheet = sheets.for_samples(sheet, column, matrix.columns, notes)
     kept, table, unmatched = matching.join(matrix.columns, sheet, column, notes)

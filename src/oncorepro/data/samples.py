@@ -19,7 +19,7 @@ NAMES = {
     "sample": [r"sample_?(id|name|barcode)|geo_(id|accession)|gsm(_id)?"],
     "patient": [
         r"(case_)?submitter_id|bcr_patient_barcode",
-        r"(patient|case|subject|donor|participant)s?(_?(id|barcode|no|number))?",
+        r"(patient|case|subject|donor|participant|individual)s?(_?(id|barcode|no|number))?",
         r"pairs?(_?(id|no|number))?",
     ],
     "group": [],
@@ -33,7 +33,7 @@ NAMES = {
         r"age_at_diagnosis|diagnosis_age",
     ],
     "sex": [r"gender"],
-    "batch": [r"batch_(id|number)"],
+    "batch": [r"batch_(id|number|no)", r"(seq|sequencing|rna_?seq|array|processing)_batch"],
     "tissue": [],
     "resistance": [],
     "library_size": [r"lib_size|total_(reads|counts)"],
@@ -162,10 +162,12 @@ def _groups(cells: pd.Series, codes: Mapping[Any, Any], notes: list[str]) -> pd.
 
 def _typed(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
     name = str(cells.name)
+    if name in ("patient", "batch"):
+        _check_merged(cells)
     if name in ("patient", "batch", "tissue"):
         # `P1` and `p1` are one patient, who must not end up on both sides of a split.
         return clinical.one_spelling(cells)
-    if name in ("resistance", "library_size"):
+    if name == "resistance":
         return clinical.measured(cells, separator)
     if name in WORDS:
         typed = WORDS[name](cells)
@@ -180,6 +182,16 @@ def _typed(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:
     if lost := list(cells[typed.isna()].dropna()):
         notes.append(f"In `{name}`, {some(lost)} became missing ({len(lost)} samples).")
     return typed
+
+
+def _check_merged(cells: pd.Series) -> None:
+    """Refuse names that each stand once for a set of rows, as merged cells are saved."""
+    filled = cells.count()
+    if 1 < filled == cells.nunique() < len(cells) and len(cells) % filled == 0 and len(cells) > 4:
+        raise InputError(
+            f"`{cells.name}` is filled for only {filled} of {len(cells)} samples, and no name "
+            "occurs twice. If its cells were merged, write the name in every row."
+        )
 
 
 def _as_given(cells: pd.Series, separator: str, notes: list[str]) -> pd.Series:

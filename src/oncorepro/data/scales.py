@@ -139,7 +139,13 @@ def _multiplicative(values: np.ndarray) -> bool:
         return False
     variation = np.median(spreads[strong] / means[strong])
     skew = np.nanmean(((values[strong] - means[strong, None]) / spreads[strong, None]) ** 3)
-    return bool(variation > 0.4 or (variation > 0.2 and skew > 0.3))
+    if values.shape[1] < 6:  # Too few samples for any analysis: they are only scored.
+        return bool(variation > 0.4 or (variation > 0.2 and skew > 0.3))
+    # Few values can hide a tail, or some of their spread, so each gets the benefit of its error.
+    count = np.isfinite(values[strong]).sum()
+    skew += 2 * np.sqrt(6 / count)
+    widest = variation * (1 + 2 / np.sqrt(2 * count))
+    return bool(variation > 0.4 or (widest > 0.2 and skew > 0.4))
 
 
 def _stray(

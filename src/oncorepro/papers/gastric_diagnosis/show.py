@@ -228,7 +228,7 @@ def splits(
 
 def spreading(run: Run, spread: dict[Panel, pd.DataFrame]) -> None:
     """The means of label spreading, for each panel. The saved table has their deviations too."""
-    saved = {}
+    saved: dict[str, pd.DataFrame] = {}
     sets = {"hidden": "Hidden samples", "external": "Other cohorts"}
     for panel, repeats in spread.items():
         name = f"spreading-{panel.name}" if saved else "spreading"
