@@ -112,3 +112,12 @@ def test_the_first_screen_of_many_counts_those_below_chance(make_cohort):
     found = audit({"a": FORMULA, "b": backward}, make_cohort(effect=0.6))
     assert "For 1 the interval lies below chance" in found.brief
     assert "Of the 1 better than chance, 1 beats random genes" in found.brief
+
+
+def test_the_first_screen_counts_only_the_patients_who_were_scored(make_cohort):
+    cohort = make_cohort()
+    cohort.samples.iloc[:30, 0] = np.nan
+    found = audit(FORMULA | {"ABSENT": 0.1}, cohort)
+    deaths = cohort.samples["os_event"].iloc[30:].sum()
+    assert f"50 patients, with {deaths} deaths" in found.brief
+    assert not found.models and any("No model is saved" in note for note in found.notes)

@@ -74,6 +74,8 @@ def _add_one(result: Result, finding: Finding) -> None:
     first = finding.checks[0]
     if first.arm.is_first and chances.has_model(first):
         result.models[key] = partial(chances.save, first)
+    elif first.signature.score == "published" and first.missing:
+        result.notes.append(f"No model is saved, as {first.arm.name} lacks some of its genes.")
 
 
 def _add_many(result: Result, findings: Sequence[Finding]) -> None:

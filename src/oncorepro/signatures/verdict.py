@@ -75,9 +75,12 @@ def _figures(finding: Finding) -> str:
     checks = finding.tested
     where = f"in {checks[0].arm.name}" if len(checks) == 1 else f"over {len(checks)} cohorts"
     pairs = "samples" if isinstance(finding.outcome, Classes) else "patients"
+    scored = sum(len(check.X) for check in checks)
+    size = sum(check.scored.size for check in checks)
     return (
         f"Its {finding.outcome.metric}, the share of pairs of {pairs} that it puts in the right "
-        f"order, is {finding.estimate} {where}, where 0.5 is chance."
+        f"order, is {finding.estimate} {where}, where 0.5 is chance. That rests on "
+        f"{scored:,} {pairs}, with {size:,} {finding.outcome.unit}."
     )
 
 
