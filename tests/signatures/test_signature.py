@@ -23,13 +23,14 @@ def read(tmp_path, text, name="sig.csv", encoding="utf-8"):
         "coef\texp(coef)\tse(coef)\nTP53\t0.5\t1.6\t0.1\nMYC\t-1.25\t0.3\t0.1\n",
         "id,coef,HR,HR.95L,pvalue\nTP53,0.5,1.6,1.2,1e-3\nMYC,-1.25,0.3,0.1,1e-4\n",
         '"","s1"\n"(Intercept)",2\n"TP53",0.5\n"EGFR",0\n"MYC",-1.25\n',
+        "Gene,LASSO coefficient\nTP53,5.0E-01\nMYC,−1.25\n",
         "term,estimate,std.error\nTP53,0.5,0.1\nMYC,-1.25,0.1\n",
         "Gene,B,SE,Exp(B)\nTP53,0.5,0.1,1.6\nMYC,-1.25,0.1,0.3\n",
         "Gene name,Gene,Coefficient value\ntumor protein p53,TP53,0.5\nMYC oncogene,MYC,-1.25\n",
         "gene,coef\nconst,2\nTP53,0.5\nEGFR,1\nEGFR,-1\nMYC,-1.25\n",
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_formula_is_the_same_however_it_was_saved(tmp_path, text, encoding):
     (found,) = read(tmp_path, text, encoding=encoding).values()
     assert found.score == "published"

@@ -49,7 +49,9 @@ def open_text(path: Path) -> IO[str]:
     """A text file, gzipped or not, in any encoding that a spreadsheet saves."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rb") as file:
-        found = from_bytes(file.read(1 << 22), cp_isolation=ENCODINGS, threshold=1).best()
+        matches = from_bytes(file.read(1 << 22), cp_isolation=ENCODINGS, threshold=1)
+    # The library ranks by likeness to a language, which says nothing of a table of numbers.
+    found = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if found is None:
         raise InputError(f"{path} is not text that can be read. Save it as 'CSV UTF-8'.")
     encoding = found.encoding.replace("utf_8", "utf_8_sig")
