@@ -82,3 +82,11 @@ def test_a_stored_cohort_opens_whatever_else_its_sheet_holds(beside, tmp_path):
     assert cohort.expression.equals(values)
     assert cohort.samples.shape == stored.samples.shape
     assert not endpoints(cohort.samples)
+
+
+def test_a_stored_folder_is_not_doubted_again(tmp_path):
+    sheet = {"os_months": [400.0] * 6, "os_event": [1, 0] * 3, "library_size": ["big", "small"] * 3}
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(100, (6, 1200)), NAMES).add_prefix("G")
+    stored = Cohort("old", counts, pd.DataFrame(sheet, NAMES), "counts")
+    opened = read_cohort(write_cohort(stored, tmp_path))
+    assert opened.samples[list(sheet)].to_dict("list") == sheet

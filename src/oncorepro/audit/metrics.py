@@ -33,7 +33,7 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.value:.2f} (95% interval {self.low:.2f} to {self.high:.2f})"
+        return f"{self.value:z.2f} (95% interval {self.low:z.2f} to {self.high:z.2f})"
 
     def never_certain(self, patients: int) -> "Estimate":
         """Widened to the exact binomial bound for no error among so many `patients`.

@@ -21,7 +21,7 @@ def settle_depth(cohort: Cohort, said_whole: bool = False) -> Cohort:
     """
     if cohort.scale != "counts" or cohort.expression.shape[1] >= WHOLE:
         return cohort
-    if cohort.has("library_size"):
+    if cohort.has("library_size") and _sizes(cohort).notna().any():
         return _per_million(cohort)
     if cohort.genes == "subset":
         reason = "The matrix is marked as a subset."
@@ -67,8 +67,12 @@ def _follows_outcome(cohort: Cohort) -> str:
     return ""
 
 
+def _sizes(cohort: Cohort) -> pd.Series:
+    return pd.to_numeric(cohort.samples["library_size"], errors="coerce")
+
+
 def _per_million(cohort: Cohort) -> Cohort:
-    sizes = pd.to_numeric(cohort.samples["library_size"], errors="coerce")
+    sizes = _sizes(cohort)
     if (wrong := ~(sizes >= np.floor(cohort.expression.sum(axis=1)))).any():
         raise InputError(
             f"`library_size` is no number, or less than the sum of the counts, for "

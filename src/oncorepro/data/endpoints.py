@@ -17,11 +17,15 @@ MONTHS = {"months": 1, "days": 12 / 365.25, "years": 12, "weeks": 84 / 365.25}
 
 @dataclass(frozen=True)
 class Reading:
-    """How the cells were set apart, and the user's word on codes and on the order of dates."""
+    """How the cells were set apart, and the user's word on codes and on the order of dates.
+
+    A sheet that `write_cohort` has `stored` was understood once, and is not doubted again.
+    """
 
     separator: str
     codes: Mapping[str, Mapping[Any, Any]]
     order: str | None
+    stored: bool = False
 
 
 def read_endpoints(
@@ -119,7 +123,7 @@ def _read_one(
         events, months = _from_spans(table, prefix, spans, events, how, notes)
     if months is not None:
         from_portal = bool(spans) and "start" not in spans
-        negative = _check_times(months, prefix, source, from_portal, notes)
+        negative = _check_times(months, prefix, source, from_portal, how.stored, notes)
         months = months.mask(negative)
         events = None if events is None else events.mask(negative)
     if (months is None) != (events is None):
@@ -215,11 +219,11 @@ def _title(prefix: str) -> str:
 
 
 def _check_times(
-    months: pd.Series, prefix: str, source: str, from_portal: bool, notes: list[str]
+    months: pd.Series, prefix: str, source: str, from_portal: bool, stored: bool, notes: list[str]
 ) -> pd.Series:
     """Refuse times that no patient has. The GDC's own negative ones are only marked."""
     known = months.dropna()
-    if len(known) and (known.max() > 12 * 80 or known.median() > 12 * 25):
+    if not stored and (known.max() > 12 * 80 or known.median() > 12 * 25):
         raise InputError(
             f"`{source}` reaches {known.max() / 12:.0f} years, and its median is "
             f"{known.median() / 12:.0f}. If it holds ages or has another unit, name the right "

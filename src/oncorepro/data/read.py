@@ -95,7 +95,7 @@ def read_cohort(path: str | Path, knowledge: Folder = None, **how: Any) -> Cohor
         given.insert(0, sheet)
     # `write_cohort` always gives these keys. What it stored as a gene is one, whatever its name.
     stored = {"simulated", "truth", "notes"} <= set(about) and str(expression).endswith("parquet")
-    cohort = _read(expression or folder, given, knowledge, only_genes=stored, **options)
+    cohort = _read(expression or folder, given, knowledge, stored=stored, **options)
     if not given and cohort.samples.columns.empty and not how.get("expected_genes"):
         raise InputError(f"{folder} has no sample sheet. Name it samples.csv or samples.xlsx.")
     about["notes"] = tuple(dict.fromkeys([*map(str, about.get("notes", [])), *cohort.notes]))
@@ -170,7 +170,7 @@ def _read(
     expected_genes: Collection[str] = (),
     expected_scale: str | None = None,
     name: str | None = None,
-    only_genes: bool = False,
+    stored: bool = False,
 ) -> Cohort:
     if knowledge and not Path(knowledge).is_dir():
         raise InputError(f"The knowledge folder {knowledge} does not exist.")
@@ -193,14 +193,14 @@ def _read(
         given = [matrix.sheet]
     matrix = replace(matrix, scale=scale)
     matrix, sheet, column = arrange(
-        matrix, given, columns or {}, expected_genes, in_rows, notes, only_genes
+        matrix, given, columns or {}, expected_genes, in_rows, notes, stored
     )
     separator = sheet.attrs["separator"]
     sheet = sheets.for_samples(sheet, column, matrix.columns, notes)
     kept, table, unmatched = matching.join(matrix.columns, sheet, column, notes)
     by_patient = bool(sheet[column].str.fullmatch("(?i)TCGA.{8}").any())
     missing = codes.pop("expression", {})
-    table = interpret(table, codes, separator, notes)
+    table = interpret(table, codes, separator, notes, stored)
     table = matching.add_barcode_facts(table, by_patient, notes)
     symbols = genes.name_genes(matrix.labels, knowledge, notes)
     numbers = without_codes(matrix.values, missing, notes)

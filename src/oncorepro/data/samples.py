@@ -98,7 +98,11 @@ def name_columns(table: pd.DataFrame, stated: Mapping[str, str], notes: list[str
 
 
 def interpret(
-    table: pd.DataFrame, values: Mapping[str, Any], separator: str, notes: list[str]
+    table: pd.DataFrame,
+    values: Mapping[str, Any],
+    separator: str,
+    notes: list[str],
+    stored: bool = False,
 ) -> pd.DataFrame:
     """Give each column its type. `values` says, by column, what the sheet's own codes mean."""
     if not all(isinstance(codes, Mapping) for codes in values.values()):
@@ -114,7 +118,7 @@ def interpret(
     table = _find_group(table, codes, notes)
     if "group" in unused and "group" in table:
         table["group"] = clinical.decoded(table["group"], codes["group"])
-    table, timed = read_endpoints(table, Reading(separator, codes, order), notes)
+    table, timed = read_endpoints(table, Reading(separator, codes, order, stored), notes)
     endpoints = {name.rpartition("_")[0] for name in timed}
     if any(name not in table and name.rpartition("_")[0] not in endpoints for name in unused):
         names = some([*table, *timed], 30)
