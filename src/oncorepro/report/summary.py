@@ -133,7 +133,7 @@ def banner(runs: Sequence[tuple[Results, str]], version: str) -> str:
     made = listed(results["versions"]["oncorepro"] for results, _ in runs)
     effort = listed(results["parameters"]["effort"] for results, _ in runs)
     editions = listed(edition for _, edition in runs).capitalize()
-    text = f"{editions}: run by oncorepro {made} at {effort} effort"
+    text = f"{editions}: made by oncorepro {made} at {effort} effort"
     text += "." if made == version else f", rendered by {version}."
     if not any(is_simulated(results) for results, _ in runs):
         return html.paragraph(text, "edition")
