@@ -127,7 +127,9 @@ def pathways(run: Run, study: Study, genes: pd.Series, links: dict[str, pd.DataF
         for way, own in regulators.opposed(mirnas, genes).groupby("direction"):
             reached = mirnas.loc[mirnas["regulator"].isin(own["regulator"]), "target"]
             whose = f"the targets of miRNAs that are {way}"
-            found[f"mirna-{way}", whose] = over_representation(reached, kegg, listed)
+            # So many targets would list most of KEGG, which may not be passed on.
+            table = over_representation(reached, kegg, listed)
+            found[f"mirna-{way}", whose] = table.drop(columns="genes")
     if "factor" in links:
         table = regulators.factor_pathways(links["factor"], genes.index, kegg, measured)
         found["factor", "the transcription factors"] = table

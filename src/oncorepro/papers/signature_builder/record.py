@@ -40,7 +40,8 @@ def record(run: Any, built: Built) -> None:
             external[name] = check.estimate.value
     run.metric("validation", validation)
 
-    run.headline(metric=f"{arm.outcome.metric}, {arm.outcome.question}", baseline=0.5)
+    run.headline(metric=f"{arm.outcome.metric}, {arm.outcome.question}")
+    run.headline(baseline=built.clinic.estimate.value if built.clinic else 0.5)
     run.headline(as_published=customary.value, shuffled=customary.shuffled.median)
     if arm.confounded:
         for key in ("leak_free", "interval"):
