@@ -15,7 +15,7 @@ ANY_ORDER = {"reassoc", "contract"}
 vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath=ANY_ORDER)
 # For what only compiled code may call. It is cached within its callers: loaded a second time for
 # Python, under the same name, it can fail to hand back its arrays.
-part = njit(nogil=True, error_model="numpy", fastmath=ANY_ORDER, no_cpython_wrapper=True)
+part = njit(nogil=True, error_model="numpy", fastmath=ANY_ORDER, no_cpython_wrapper=True)  # type: ignore[call-overload]
 
 
 class Loss(NamedTuple):
