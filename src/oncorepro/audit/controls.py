@@ -160,7 +160,7 @@ def _one_round(held_out: HeldOut, model: Any) -> Callable[[pd.DataFrame, Any], f
     outcome = held_out.outcome
     patients = held_out.patients
     seed = held_out.seed
-    n = len(held_out.folds) // len(held_out.rounds)
+    n = held_out.folds_per_round
 
     def value(X: pd.DataFrame, y: Any) -> float:
         folds = patient_folds(y, patients, n, seed)

@@ -94,13 +94,10 @@ class HeldOut:
         gain = float(gains.mean())
         return Estimate(gain, gain - half, gain + half)
 
-    def rerun(self, model: Any, X: pd.DataFrame, name: str = "", once: bool = False) -> Self:
-        """Another model, or other columns, on the same folds. `once` takes one repeat only."""
-        folds = self.folds[: self._per_round] if once else self.folds
-        found = out_of_fold(model, X, self.y, folds, self.outcome)
-        return replace(
-            self, table=found.table, models=found.models, folds=folds, name=name or self.name
-        )
+    def rerun(self, model: Any, X: pd.DataFrame, name: str = "") -> Self:
+        """Another model, or other columns, on the same folds."""
+        found = out_of_fold(model, X, self.y, self.folds, self.outcome)
+        return replace(self, table=found.table, models=found.models, name=name or self.name)
 
     def plot(self, beside: Sequence[Any] = (), ax: Any = None) -> Any:
         """This estimate above others, and above controls as their median and middle 95%."""
@@ -111,7 +108,8 @@ class HeldOut:
         return ladder(table, self.outcome.metric, {"chance": self.chance}, ax)
 
     @property
-    def _per_round(self) -> int:
+    def folds_per_round(self) -> int:
+        """The number of folds in one repeat."""
         return len(self.folds) // len(self.rounds)
 
     @cached_property
@@ -145,7 +143,7 @@ class HeldOut:
         said = said.to_numpy().reshape(len(self.rounds), len(self.y), -1)
         total = said.var(axis=1).sum(axis=1).mean()
         between = said.var(axis=0, ddof=1).sum(axis=1).mean()
-        return float(min(1, 1.5 * self._per_round * between / total)) if total else 1.0
+        return float(min(1, 1.5 * self.folds_per_round * between / total)) if total else 1.0
 
 
 def _standard_error(draws: np.ndarray, values: np.ndarray, unsteady: float) -> float:

@@ -1,5 +1,7 @@
 """Bring a cohort from another platform onto the training scale, without its labels."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy.special import logsumexp, softmax
@@ -22,14 +24,14 @@ def mix_weights(new: pd.DataFrame, training: pd.DataFrame, classes: pd.Series) -
     shared = shared[(new[shared].std() > 0) & new[shared].notna().all()]
     markers = fisher_score(training[shared], classes).nlargest(MARKERS).index
     case = (classes == classes.max()).to_numpy()
-    known = _standard(training[markers].to_numpy())
+    known = standard(training[markers].to_numpy())
     direction = known[case].mean(axis=0) - known[~case].mean(axis=0)
     if not direction.any():
         return pd.Series(1.0, new.index)
     axis = known @ direction
     spreads = np.array([axis[~case].std(), axis[case].std()]) + 0.05 * axis.std()
     separation = (axis[case].mean() - axis[~case].mean()) / spreads.mean()
-    place = _standard(_standard(new[markers].to_numpy()) @ direction)
+    place = standard(standard(new[markers].to_numpy()) @ direction)
     chance = _chance_of_case(place, separation, spreads / spreads.mean())
     share = chance.mean()
     weights = chance * case.mean() / share + (1 - chance) * (1 - case.mean()) / (1 - share)
@@ -50,9 +52,10 @@ def _chance_of_case(place: np.ndarray, separation: float, spreads: np.ndarray) -
     return np.clip(support @ np.exp(upper - either), 1e-9, 1 - 1e-9)
 
 
-def _standard(values: np.ndarray) -> np.ndarray:
-    spread = values.std(axis=0)
-    return (values - values.mean(axis=0)) / np.where(spread > 0, spread, 1)
+def standard(values: Any) -> Any:
+    """Values less their mean, over their standard deviation."""
+    spread = np.std(values, axis=0)
+    return (values - np.mean(values, axis=0)) / np.where(spread > 0, spread, 1)
 
 
 def adapt(
@@ -66,7 +69,7 @@ def adapt(
     share = np.ones(len(new)) if weights is None else weights.loc[new.index].to_numpy()
     centred = values - np.average(values, axis=0, weights=share)
     spread = np.sqrt(np.average(centred**2, axis=0, weights=share))
-    standard = centred / np.where(spread > 1e-9, spread, np.inf)
+    scaled = centred / np.where(spread > 1e-9, spread, np.inf)
     known = training.to_numpy(dtype=float)
-    adapted = standard * np.nanstd(known, axis=0) + np.nanmean(known, axis=0)
+    adapted = scaled * np.nanstd(known, axis=0) + np.nanmean(known, axis=0)
     return pd.DataFrame(adapted, new.index, training.columns)

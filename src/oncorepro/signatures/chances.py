@@ -70,7 +70,7 @@ def chances(check: Check, first: Check, months: float) -> pd.Series | None:
     if not has_model(check):
         return None
     if held_out := check.scored.held_out:
-        folds = held_out.folds[: len(held_out.folds) // len(held_out.rounds)]
+        folds = held_out.folds[: held_out.folds_per_round]
         parts = over_folds(partial(_fit_and_give_chance, months), check.X, held_out.y, folds)
         return pd.concat(parts).loc[held_out.y.index]
     if check.model is not None:

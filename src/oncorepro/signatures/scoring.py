@@ -13,6 +13,7 @@ from oncorepro.audit.external import Transfer
 from oncorepro.audit.held_out import HeldOut, Z, cross_validate
 from oncorepro.audit.metrics import Estimate, percentiles
 from oncorepro.errors import some
+from oncorepro.methods.adaptation import standard
 from oncorepro.methods.tuned_ridge import TunedRidge
 from oncorepro.signatures.signature import Signature
 from oncorepro.signatures.study import Arm, shortfall
@@ -171,12 +172,6 @@ class Check:
         if cutoff is None or self.signature.score != "published" or self.missing:
             return None
         return cutoff if (self.scored.scores > cutoff).nunique() == 2 else None
-
-
-def standard(values: Any) -> Any:
-    """Values less their mean, over their standard deviation."""
-    spread = np.std(values, axis=0)
-    return (values - np.mean(values, axis=0)) / np.where(spread > 0, spread, 1)
 
 
 def missing(signature: Signature, used: pd.Index) -> tuple[list[str], float]:
