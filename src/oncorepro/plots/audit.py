@@ -25,9 +25,11 @@ def ladder(
     """One row for each protocol, top down, as a dot with its interval.
 
     The index names the rows. Columns: `value`; optionally `low` and `high`; `series`, to compare
-    several dots in a row; and `section`, to set runs of rows apart under a heading. `marks` are
-    vertical lines, such as the paper's figure. `colors` are by the name of a series or of a row.
+    several dots in a row; and `section`, to set runs of rows apart under a heading. The last
+    two may also be levels of the index. `marks` are vertical lines, such as the paper's figure.
+    `colors` are by the name of a series or of a row.
     """
+    table = table.reset_index([name for name in ("section", "series") if name in table.index.names])
     names = [_wrapped(name) for name in table.index]
     table = table.assign(row=names, name=list(table.index)).reset_index(drop=True)
     for column, blank in {"low": np.nan, "high": np.nan, "series": "", "section": ""}.items():

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from oncorepro.audit.controls import Control
+from oncorepro.audit.held_out import HeldOut
 from oncorepro.cohort import Cohort
 from oncorepro.report import claims
 from oncorepro.report.results import HEADLINE, Results, plain
@@ -11,7 +13,8 @@ from oncorepro.report.results import HEADLINE, Results, plain
 class Ledger:
     """Fills `results`. `paper` is the chapter's claims.yml, and `cohorts` are by role.
 
-    `departure` says how the whole run left the paper's settings, if it did.
+    `departure` says how the whole run left the paper's settings, if it did. `stated` has the
+    paper's claims by id.
     """
 
     def __init__(
@@ -23,11 +26,15 @@ class Ledger:
     ) -> None:
         self.results = results
         self.cohorts = cohorts
+        self.stated = {claim["id"]: claim for claim in paper.get("claims", [])}
         self._paper = paper
         self._departure = departure
 
     def metric(self, name: str, value: Any) -> None:
-        """Keep a number, estimate, control or validation, or a dictionary or Series of those."""
+        """Keep a number, estimate, control or validation, or a dictionary or Series of those.
+
+        A table is kept column by column. A key of several parts is joined by " / ".
+        """
         self.results["metrics"][name] = plain(value)
 
     def genes(self, name: str, genes: Iterable[str]) -> None:
@@ -35,10 +42,28 @@ class Ledger:
         self.results["genes"][name] = [str(gene) for gene in genes]
 
     def headline(self, **values: Any) -> None:
-        """Set keys of the headline. For a key with no value, call `skip(key, reason)`."""
+        """Set keys of the headline, or say why one has no value.
+
+        Parameters
+        ----------
+        values
+            A number or a result: a control gives its median, and a cross-validation given as
+            `leak_free` sets `interval` too. `external` takes them by cohort. Except for `metric`,
+            a sentence in place of a value is the reason why there is none.
+
+        Examples
+        --------
+        >>> run.headline(leak_free=held_out, external=validations or "No cohort has the genes.")
+        """
         for key in values.keys() - set(HEADLINE):
             raise KeyError(f"The headline has no key {key!r}.")
-        self.results["headline"] |= plain(values)
+        for key, value in values.items():
+            if isinstance(value, str) and key != "metric":
+                self.results["skipped"].append({"step": key, "reason": value})
+            else:
+                self.results["headline"][key] = plain(_figure(value))
+        if isinstance(held_out := values.get("leak_free"), HeldOut):
+            self.headline(interval=held_out.estimate[1:])
 
     def advise(self, sentence: str) -> None:
         """Tell the reader of the report what to do next."""
@@ -79,24 +104,34 @@ class Ledger:
         departure = f"{departure} {self._departure}".strip()
         runs = [plain(list(each)) for each in (splits, shuffled)]
         seen = claims.Observation(plain(observed), runs[0], runs[1], departure, note, supplied)
-        self._keep(claims.judge(self._stated(name), seen, used, self._paper))
+        self._keep(claims.judge(self.stated[name], seen, used, self._paper))
 
     def untestable(self, name: str, reason: str, observed: Any = None, unlock: str = "") -> None:
         """Mark a claim that these data could not have borne out, and say what would `unlock` it."""
-        row = claims.row(self._stated(name), reason=reason, observed=observed)
+        row = claims.row(self.stated[name], reason=reason, observed=observed)
         self._keep(row | {"unlock": unlock or row["unlock"]})
 
     def published(self, name: str) -> Any:
         """The paper's value for a claim."""
-        return self._stated(name)["published"]
+        return self.stated[name]["published"]
 
     def verdict(self, name: str) -> str:
         """The verdict on a claim that this notebook has judged."""
         return {claim["id"]: claim["verdict"] for claim in self.results["claims"]}[name]
 
-    def _stated(self, name: str) -> dict[str, Any]:
-        return {claim["id"]: claim for claim in self._paper["claims"]}[name]
+    def unjudged(self) -> dict[str, dict[str, Any]]:
+        """The stated claims, by id, that this notebook has neither judged nor found untestable."""
+        done = {claim["id"] for claim in self.results["claims"]}
+        return {name: claim for name, claim in self.stated.items() if name not in done}
 
     def _keep(self, row: dict[str, Any]) -> None:
         kept = [claim for claim in self.results["claims"] if claim["id"] != row["id"]]
         self.results["claims"] = [*kept, plain(row)]
+
+
+def _figure(result: Any) -> Any:
+    if isinstance(result, Mapping):
+        return {name: _figure(each) for name, each in result.items()}
+    if isinstance(result, Control):
+        return result.median
+    return getattr(result, "value", result)
