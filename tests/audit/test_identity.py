@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncorepro.audit.identity import replicates, shared_samples
+from oncorepro.audit.identity import Y_GENES, replicates, shared_samples
 from oncorepro.audit.independence import class_is_batch, independent, overlap, with_replicates
 from oncorepro.cohort import Cohort
 from oncorepro.data.read import read_cohort
@@ -89,6 +89,41 @@ def test_replicates_get_one_patient(copies, genes):
     assert "replicates" in found.notes[-1]
 
 
+def with_a_close_pair(seed, xist, y, error=0.5):
+    """Men and women, and two samples that share a programme of their own, with these markers."""
+    rng = np.random.default_rng(seed)
+    values = cohort(seed).expression.copy()
+    values.iloc[:2] = values.iloc[0].to_numpy() + rng.normal(0, 1, 400)
+    values.iloc[:2] += rng.normal(0, error, (2, 400))
+    male = rng.integers(2, size=60)
+    values["XIST"] = 4 + 6 * np.r_[xist, 1 - male[2:]] + rng.normal(0, error, 60)
+    for gene in Y_GENES:
+        values[gene] = 4 + 5 * np.r_[y, male[2:]] + rng.normal(0, error, 60)
+    return renamed(None, values)
+
+
+@pytest.mark.parametrize(
+    ("xist", "y", "joined"),
+    [
+        ([1, 0], [0, 1], False),
+        ([1, 1], [0, 0], True),
+        ([0, 0], [1, 1], True),
+        ([1, 0], [0, 0], True),
+        ([0, 0], [1, 0], True),
+    ],
+    ids=["a woman and a man", "a woman twice", "a man twice", "XIST lost", "Y lost"],
+)
+def test_a_close_pair_is_parted_only_by_the_markers_of_both_sexes(xist, y, joined):
+    for seed in range(10):
+        assert len(replicates(with_a_close_pair(seed, xist, y))) == joined
+
+
+def test_the_note_does_not_call_a_close_pair_one_sample():
+    note = with_replicates(with_a_close_pair(0, [1, 1], [0, 0])).notes[-1]
+    assert "may be replicates or close relatives" in note
+    assert "new-c0-0 with new-c0-1" in note
+
+
 def test_class_and_batch():
     base = cohort(1)
     group = np.repeat(["tumor", "normal"], 30)
@@ -107,3 +142,5 @@ def test_of_the_real_cohorts_only_two_panels_of_cell_lines_share_samples():
     sharing = [(a, b) for a, b in combinations(cohorts, 2) if overlap(cohorts[a], cohorts[b])]
     assert sharing == [("gdsc", "nci60")]
     assert len(replicates(cohorts["glioma-gse4412"])) >= 4
+    one_donor = [("SNB_19", "U251"), ("MDA_MB_435", "MDA_N"), ("OVCAR_8", "NCI_ADR_RES")]
+    assert replicates(cohorts["nci60"]) == one_donor

@@ -8,6 +8,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import pdtrc
 
+from oncorepro.methods.adaptation import standard
+
 Pairs = set[tuple[int, int]]
 LARGEST_SET = 8  # Replicates of one patient.
 FEWEST_SETS = 8  # Fewer tight sets may be tissues or subtypes.
@@ -22,11 +24,6 @@ def beyond_chance(found: int, chance: float, level: float) -> bool:
 def is_crowd(pairs: Pairs) -> bool:
     """Whether the pairs hold enough different samples, on both sides, to be more than strays."""
     return min(len({i for i, _ in pairs}), len({j for _, j in pairs})) >= 5
-
-
-def standard(values: np.ndarray, axis: int = 0) -> np.ndarray:
-    centred = values - values.mean(axis=axis, keepdims=True)
-    return centred / np.maximum(centred.std(axis=axis, keepdims=True), 1e-6)
 
 
 def blocks(n: int) -> list[np.ndarray]:

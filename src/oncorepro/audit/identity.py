@@ -1,7 +1,9 @@
 """Know a sample by its values and its clinical row, whatever its name, rounding or scale.
 
 No threshold on a correlation will do, since unrelated tumours reach 0.94. What marks a repeat is
-that it matches far better than the next best sample does.
+that it matches far better than the next best sample does. The only two samples of a rare tissue
+do so too, and no measure of likeness tells them from replicates. Only what is fixed in a donor,
+such as sex, can part them.
 """
 
 import numpy as np
@@ -10,8 +12,9 @@ from scipy.spatial import KDTree
 from scipy.stats import false_discovery_control
 
 from oncorepro.audit import crowds
-from oncorepro.audit.crowds import Pairs, beyond_chance, blocks, standard
+from oncorepro.audit.crowds import Pairs, beyond_chance, blocks
 from oncorepro.cohort import Cohort
+from oncorepro.methods.adaptation import standard
 from oncorepro.methods.outcome import endpoint_table, endpoints
 
 GENES = 2000  # The most variable genes, which are compared.
@@ -19,6 +22,7 @@ FEW_GENES = 100  # Below this a correlation is rough, and near-equal values are 
 LEAD = 0.5  # In Fisher's z: how far a match must lead the next best sample.
 COPIES = 5  # The most further copies of one sample that are looked for within a cohort.
 HALF_DAY = 0.0165  # In months.
+Y_GENES = ["DDX3Y", "EIF1AY", "KDM5D", "RPS4Y1"]  # Expressed in every male tissue.
 
 
 def shared_samples(first: Cohort, second: Cohort) -> list[tuple[str, str]]:
@@ -50,7 +54,7 @@ def shared_samples(first: Cohort, second: Cohort) -> list[tuple[str, str]]:
 
 
 def replicates(cohort: Cohort) -> list[tuple[str, str]]:
-    """The pairs of samples within a cohort that are one patient's, yet not marked as such."""
+    """The pairs of samples within a cohort that may be one patient's, yet are not marked so."""
     genes = _variable_genes(cohort, cohort)
     values = _values(cohort, genes)
     pairs = _near_equal(values, None)
@@ -65,7 +69,14 @@ def replicates(cohort: Cohort) -> list[tuple[str, str]]:
     names = cohort.samples.index
     ordered = sorted({(min(pair), max(pair)) for pair in pairs})
     unmarked = [(i, j) for i, j in ordered if patients[i] != patients[j]]
-    return [(names[i], names[j]) for i, j in unmarked if not _two_people(cohort, [i, j])]
+    markers = _sex_markers(cohort)
+    found = []
+    for i, j in unmarked:
+        if _two_people(cohort, [i, j]):
+            continue
+        if not _two_sexes(markers[i] - markers[j], values[i] - values[j]):
+            found.append((names[i], names[j]))
+    return found
 
 
 def _as_a_crowd(first: Cohort, second: Cohort, left: np.ndarray, right: np.ndarray) -> Pairs:
@@ -86,6 +97,24 @@ def _two_people(cohort: Cohort, pair: list[int]) -> bool:
     rows = cohort.samples.iloc[pair].reindex(columns=["sex", "age"])
     ages = pd.to_numeric(rows["age"], errors="coerce")
     return rows["sex"].nunique() > 1 or ages.max() - ages.min() > 5
+
+
+def _sex_markers(cohort: Cohort) -> np.ndarray:
+    """Each sample's XIST, and its mean over the Y genes. NaN where they were not measured."""
+    table = cohort.expression.reindex(columns=["XIST", *Y_GENES])
+    logs = pd.DataFrame(_logs(cohort, table), columns=table.columns)
+    return np.column_stack([logs["XIST"], logs[Y_GENES].mean(axis=1)])
+
+
+def _two_sexes(marker_gaps: np.ndarray, gene_gaps: np.ndarray) -> bool:
+    """Whether one sample has far more XIST, and the other far more of the Y genes.
+
+    A tumour often loses one of the two, so both must differ: fourfold, and by three times the
+    spread of the pair's other differences.
+    """
+    if not marker_gaps.prod() < 0:
+        return False
+    return bool(np.abs(marker_gaps).min() > max(2, 3 * gene_gaps.std()))
 
 
 def _logs(cohort: Cohort, table: pd.DataFrame) -> np.ndarray:
@@ -115,7 +144,7 @@ def _values(cohort: Cohort, genes: pd.Index) -> np.ndarray:
 def _profiles(values: np.ndarray) -> np.ndarray:
     """Rows whose products are correlations over standardised genes, free of sequencing depth."""
     level = values - values.mean(axis=1, keepdims=True)
-    return standard(standard(level, 0), 1) / np.float32(np.sqrt(values.shape[1]))
+    return standard(standard(level).T).T / np.float32(np.sqrt(values.shape[1]))
 
 
 def _fisher(correlation: np.ndarray) -> np.ndarray:
@@ -165,7 +194,7 @@ def _near_equal(values: np.ndarray, others: np.ndarray | None) -> Pairs:
         return set()
     views = [(values, others)]
     if others is not None and values.shape[1] < FEW_GENES:
-        views.append((standard(values, 0), standard(others, 0)))
+        views.append((standard(values), standard(others)))
     pairs: Pairs = set()
     for left, right in views:
         pairs |= _nearest(left[:, :20], None if right is None else right[:, :20])

@@ -20,7 +20,7 @@ _shared: WeakKeyDictionary[Cohort, WeakKeyDictionary[Cohort, list[str]]] = WeakK
 
 
 def with_replicates(cohort: Cohort) -> Cohort:
-    """The cohort, with one `patient` for samples that are replicates, and a note that says so."""
+    """The cohort, with one `patient` for samples that may be replicates, and a note on them."""
     pairs = [] if cohort in _marked else replicates(cohort)
     if pairs:
         codes, patients = pd.factorize(cohort.patients, sort=True)
@@ -30,9 +30,9 @@ def with_replicates(cohort: Cohort) -> Cohort:
         joined = pd.Series(patients).groupby(groups).transform("first").to_numpy()
         note = (
             f"{len(set(np.ravel(pairs))):,} samples are so alike, in their values or clinical "
-            "rows, that they are taken for replicates. Each set counts as one patient, and "
-            "stays in one fold: "
-            f"{some(' = '.join(map(str, pair)) for pair in pairs)}."
+            "rows, that they may be replicates or close relatives. To be safe, each set counts "
+            "once and stays in one fold: "
+            f"{some(' with '.join(map(str, pair)) for pair in pairs)}."
         )
         samples = cohort.samples.assign(patient=joined[codes])
         cohort = replace(cohort, samples=samples, notes=(*cohort.notes, note))
