@@ -1,13 +1,9 @@
-"""The AUC at 1, 3 and 5 years with its interval: ours from 1,000 resamples of the patients.
-
-The peer takes its quickest interval, from the influence function, and resamples nothing.
-"""
+"""The AUC at 1, 3 and 5 years with its interval, on both sides from the influence function."""
 
 import numpy as np
 import pandas as pd
 
-from oncorepro.audit.metrics import resamples
-from oncorepro.audit.survival import time_auc_intervals
+from oncorepro.audit.survival import time_auc_interval
 from oncorepro.data.simulate.world import survival
 
 PEER = "riskRegression::Score"
@@ -24,8 +20,7 @@ def inputs(samples, genes):
 
 
 def ours(data):
-    counts = resamples(np.arange(len(data["y"])), 1000, 0)
-    found = np.array(time_auc_intervals(data["y"], data["score"], [12, 36, 60], counts))
+    found = np.array([time_auc_interval(data["y"], data["score"], at) for at in (12, 36, 60)])
     return {"auc": found[:, 0], "interval": found[:, 1:]}
 
 

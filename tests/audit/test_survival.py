@@ -43,9 +43,9 @@ def test_intervals_hold_the_value_and_never_collapse():
     X, y = patients()
     value, low, high = estimate(TimeToEvent(), y, X["risk"], n=100)
     assert 0.6 < low < value < high < 0.85
-    perfect = survival.time_auc_interval(y, -y["os_months"], 12, 50)
+    perfect = survival.time_auc_interval(y, -y["os_months"], 12)
     assert perfect.low < 0.99 < perfect.value <= 1
-    assert np.isnan(survival.time_auc_interval(y, X["risk"], 500, 50)).all()
+    assert np.isnan(survival.time_auc_interval(y, X["risk"], 500)).all()
 
 
 def test_a_true_model_is_calibrated():

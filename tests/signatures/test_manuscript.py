@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 from scipy.special import expit
 
 from oncorepro import Cohort, audit_signatures, load_model
@@ -42,8 +43,11 @@ def test_hazard_ratios_equal_survival_and_metafor():
 
 def test_discrimination_equals_risk_regression():
     ours = numbers("rfs", "time-auc", [0, 1, 2], ["AUC", "low", "high"])
-    assert ours[:, 0] == pytest.approx(np.array(R["time_auc"])[:, 0])
-    assert ours == pytest.approx(np.array(R["time_auc"]), abs=0.015)
+    auc, low, high = np.transpose(R["time_auc"])
+    assert ours[:, 0] == pytest.approx(auc)
+    # The standard error is the same. Ours is laid off in the logit.
+    width = (logit(ours[:, 2]) - logit(ours[:, 1])) * auc * (1 - auc)
+    assert width == pytest.approx(high - low, rel=0.01)
     assert numbers("rfs", "concordance", "a", ["Harrell's C"]) == pytest.approx([R["harrell"]])
 
 

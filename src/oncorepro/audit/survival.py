@@ -3,42 +3,34 @@
 `y` is any survival table. A higher score always means a higher risk.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from oncorepro.audit.metrics import Estimate, percentiles, resamples
+from oncorepro.audit.metrics import Estimate
 from oncorepro.errors import InputError
 from oncorepro.methods.concordance import Scores, aligned, auc_by, c_index, horizon, time_auc
 from oncorepro.methods.cox import CoxModel, hazard_table
 from oncorepro.methods.kaplan_meier import kaplan_meier
-from oncorepro.methods.time_auc import resampled_time_auc
+from oncorepro.methods.time_auc import auc_influence
 
 __all__ = ["c_index", "calibration", "hazard_per_sd", "horizon", "pooled_hazard", "time_auc"]
 
 
-def time_auc_interval(
-    y: pd.DataFrame, score: Scores, months: float, n: int = 1000, seed: int = 0
-) -> Estimate:
-    """`time_auc` with a 95% interval. Each resample estimates its own censoring weights."""
-    counts = resamples(np.arange(len(y)), n, seed)
-    return time_auc_intervals(y, score, [months], counts)[0]
+def time_auc_interval(y: pd.DataFrame, score: Scores, months: float) -> Estimate:
+    """`time_auc` with a 95% interval, which allows for the estimated censoring weights.
 
-
-def time_auc_intervals(
-    y: pd.DataFrame, score: Scores, times: Sequence[float], counts: np.ndarray
-) -> list[Estimate]:
-    """`time_auc_interval` at several months, over the resamples in the rows of `counts`."""
+    It is symmetric in the logit, since a plain one covers too seldom with few cases.
+    """
     time, event, values = aligned(y, score)
-    draws = resampled_time_auc(time, event, values, np.asarray(times, dtype=float), counts)
-    found = []
-    for months, column in zip(times, draws.T, strict=True):
-        interval = percentiles(auc_by(time, event, values, months), column)
-        smaller = min(np.sum(event & (time <= months)), np.sum(time > months))
-        found.append(interval.never_certain(int(smaller)))
-    return found
+    auc = auc_by(time, event, values, months)
+    found = Estimate(auc, auc, auc)
+    if 0 < auc < 1:
+        error = np.linalg.norm(auc_influence(time, event, values, months))
+        reach = special.ndtri([0.025, 0.975]) * error / (auc * (1 - auc))
+        found = Estimate(auc, *special.expit(special.logit(auc) + reach))
+    smaller = min(np.sum(event & (time <= months)), np.sum(time > months))
+    return found.never_certain(int(smaller))
 
 
 def calibration(y: pd.DataFrame, predicted: Scores, months: float, bins: int = 4) -> pd.DataFrame:

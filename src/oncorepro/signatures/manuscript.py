@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from oncorepro.audit.covariates import covariate_table
 from oncorepro.audit.metrics import percentiles
-from oncorepro.audit.survival import time_auc_intervals
+from oncorepro.audit.survival import time_auc_interval
 from oncorepro.cohort import stage_number
 from oncorepro.methods.classification import binary_metrics
 from oncorepro.methods.clinical import cox_table
@@ -148,8 +148,8 @@ def _add_discrimination(result: Result, finding: Finding, years: Sequence[float]
             "events": int(event.sum()),
             "uno": check.estimate.value,
         }
-        intervals = time_auc_intervals(y, scores, [12 * year for year in years], counts)
-        for year, found in zip(years, map(check.scored.widened, intervals), strict=True):
+        for year in years:
+            found = check.scored.widened(time_auc_interval(y, scores, 12 * year))
             row: dict[str, object] = {"cohort": check.arm.name, "years": f"{year:g}"}
             row[finding.outcome.unit] = int(np.sum(event & (time <= 12 * year)))
             row["still followed"] = int(np.sum(time > 12 * year))
