@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import logit
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from oncorepro import Cohort, audit_signatures, load_model
 from oncorepro.signatures.chances import net_benefit
