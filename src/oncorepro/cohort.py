@@ -63,11 +63,18 @@ def groups_of(names: Iterable[Any]) -> dict[Any, str | None]:
     return meant
 
 
-def log2(values: pd.DataFrame, scale: Scale) -> pd.DataFrame:
-    """Samples by genes on the log2 scale. Each sample is taken alone, so this cannot leak."""
+def log2(values: pd.DataFrame, scale: Scale, genes: Iterable[str] | None = None) -> pd.DataFrame:
+    """Samples by `genes` on the log2 scale. Each sample is taken alone, so this cannot leak."""
+    wanted = values if genes is None else values[list(genes)]
+    if scale == "log2":
+        return wanted
+    logged = wanted.to_numpy() * 1.0  # The one copy; all that follows is done in place.
     if scale == "counts":
-        values = values.div(values.sum(axis=1), axis=0) * 1e6
-    return values if scale == "log2" else np.log2(values + 1)
+        with np.errstate(invalid="ignore"):
+            logged /= values.sum(axis=1).to_numpy()[:, None]
+        logged *= 1e6
+    logged += 1
+    return pd.DataFrame(np.log2(logged, out=logged), wanted.index, wanted.columns)
 
 
 def stage_number(samples: pd.DataFrame) -> pd.Series:
@@ -148,6 +155,8 @@ class Cohort:
     def take(self, samples: pd.Series | Iterable[str]) -> Self:
         """The cohort cut down to a boolean mask, or to a list of sample names."""
         table = self.samples.loc[samples]
+        if table.index.equals(self.samples.index):
+            return self
         return replace(self, expression=self.expression.loc[table.index], samples=table)
 
     def select(self, genes: Iterable[str]) -> Self:
