@@ -46,8 +46,8 @@ def edger(counts: pd.DataFrame, y: ArrayLike) -> pd.DataFrame:
     positive = class_mask(counts, y)
     matrix = as_counts(counts)
     depth = tmm_depths(matrix)
-    pooled = (np.ascontiguousarray(matrix.T), depth)
-    groups = [(pooled[0].compress(mask, axis=1), depth[mask]) for mask in (~positive, positive)]
+    pooled = (matrix.T, depth)
+    groups = [(matrix[mask].T, depth[mask]) for mask in (~positive, positive)]
     dispersion, abundance = _dispersions(pooled, groups)
     ratio = deviances(*pooled, dispersion) - sum(deviances(*g, dispersion) for g in groups)
     # An eighth of a read for each sample keeps the fold change finite when a class has none.

@@ -1,6 +1,7 @@
 """Compiled negative binomial fits of one group of samples, whose means are rate x depth.
 
-Counts are genes by samples. A two-class GLM is two such fits, so it needs no matrix algebra.
+Counts are genes by samples, in any layout. A two-class GLM is two such fits, so it needs no
+matrix algebra.
 """
 
 import math
@@ -11,6 +12,7 @@ from numba import njit
 kernel = njit(cache=True, fastmath=True, error_model="numpy", nogil=True)
 inlined = njit(inline="always", fastmath=True, error_model="numpy")
 SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
+TABULATED = 8192  # Whole counts below this look up their gamma function.
 
 
 @inlined
@@ -53,7 +55,7 @@ def _solve(y: np.ndarray, depth: np.ndarray, size: float, rate: float) -> float:
             slope += (y[i] + size) * mu * weight * weight
         step = score / slope * (1 + score / len(y))
         rate *= max(1 + step, 0.1)
-        if abs(step) < 1e-6:
+        if abs(step) < 1e-4:  # What is left is about the square of the step.
             break
     return rate
 
@@ -79,7 +81,9 @@ def deviances(counts: np.ndarray, depth: np.ndarray, dispersion: np.ndarray) -> 
     """Each gene's residual deviance at its best rate."""
     result = np.zeros(len(counts))
     for gene in range(len(counts)):
-        y, size, half = counts[gene], 1 / dispersion[gene], 0.0
+        y = counts[gene].copy()
+        size = 1 / dispersion[gene]
+        half = 0.0
         total = y.sum()
         if total > 0:
             rate = _solve(y, depth, size, total / depth.sum())
@@ -92,25 +96,52 @@ def deviances(counts: np.ndarray, depth: np.ndarray, dispersion: np.ndarray) -> 
 
 
 @kernel
+def _add_log_gammas(sums: np.ndarray, y: np.ndarray, sizes: np.ndarray, table: np.ndarray) -> None:
+    """For each size, add the sum of log gamma(y + size). Row k of `table` has it for y = k."""
+    others = np.empty(len(y))
+    n_others = 0
+    for count in y:
+        whole = np.uint64(count)
+        if whole == count and whole < len(table):
+            for point in range(len(sizes)):
+                sums[point] += table[whole, point]
+        else:
+            others[n_others] = count
+            n_others += 1
+    for point in range(len(sizes)):
+        total = 0.0
+        for i in range(n_others):
+            total += _log_gamma(others[i] + sizes[point])
+        sums[point] += total
+
+
+@kernel
 def profile_likelihoods(counts: np.ndarray, depth: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """The Cox-Reid adjusted log-likelihood of each gene at each dispersion, up to a constant.
 
     A gene with no reads says nothing about its dispersion, and its row is flat.
     """
     result = np.zeros((len(counts), len(grid)))
+    sizes = 1 / grid
+    table = np.empty((TABULATED, len(grid)))
+    for count in range(TABULATED):
+        for point, size in enumerate(sizes):
+            table[count, point] = _log_gamma(count + size)
     for gene in range(len(counts)):
-        y = counts[gene]
+        y = counts[gene].copy()
         total = y.sum()
+        if total == 0:
+            continue
+        _add_log_gammas(result[gene], y, sizes, table)
         rate = total / depth.sum()
-        for point in range(len(grid) if rate > 0 else 0):
-            size = 1 / grid[point]
+        for point, size in enumerate(sizes):
             rate = _solve(y, depth, size, rate)
             likelihood = information = 0.0
             for i in range(len(y)):
                 mu = rate * depth[i]
-                likelihood += _log_gamma(y[i] + size) - (y[i] + size) * _log(mu + size)
+                likelihood -= (y[i] + size) * _log(mu + size)
                 information += mu * size / (mu + size)
             likelihood += total * math.log(rate)  # The rest of sum(y log mu) is a constant.
-            likelihood += len(y) * (size * math.log(size) - math.lgamma(size))
-            result[gene, point] = likelihood - 0.5 * math.log(information)
+            likelihood += len(y) * (size * _log(size) - table[0, point])
+            result[gene, point] += likelihood - 0.5 * math.log(information)
     return result

@@ -8,7 +8,7 @@ def tmm_depths(counts: np.ndarray) -> np.ndarray:
     if not (seen := counts.any(axis=0)).all():
         counts = counts.compress(seen, axis=1)
     sizes = counts.sum(axis=1)
-    upper = np.quantile(counts, 0.75, axis=1) / sizes
+    upper = np.array([np.quantile(sample, 0.75) for sample in counts]) / sizes
     typical = np.abs(upper - upper.mean()) if np.median(upper) > 0 else -np.sqrt(counts).sum(axis=1)
     reference = counts[typical.argmin()]
     logs = np.array([_log2_factor(sample, reference) for sample in counts])

@@ -156,11 +156,16 @@ class Forest(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         x, y = validate_data(self, X, y, dtype=np.float32)
+        return self.fit_columns(presort(x), y)
+
+    def fit_columns(self, columns: Columns, y: ArrayLike) -> Self:
+        """`fit` on what `presort` gives, so that forests on parts of one table sort it once."""
+        self.n_features_in_, n_samples = columns.values.shape
         self.classes_, codes = np.unique(y, return_inverse=True)
         if self.classes_.dtype.kind == "f" and (self.classes_ % 1).any():
             raise InputError("A forest needs classes, but these labels are continuous.")
-        limits = self._limits(*x.shape)
-        trees, roots = _grow_forest(presort(x), codes, len(self.classes_), limits, self._seeds())
+        limits = self._limits(n_samples, self.n_features_in_)
+        trees, roots = _grow_forest(columns, codes, len(self.classes_), limits, self._seeds())
         self.trees_ = Tree(*(part[: roots[-1]].copy() for part in trees))
         self.roots_ = roots[:-1]
         return self

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 
 from oncorepro.folds import Fold, over_folds
+from oncorepro.methods.cart import Columns, presort
 from oncorepro.methods.classification import f1
 from oncorepro.methods.edges import KINDS, NORMAL, EdgeFeatures
 from oncorepro.methods.trees import Forest
@@ -17,15 +18,17 @@ def halve(
     X: pd.DataFrame, y: pd.Series, stop: int, seed: int
 ) -> Iterator[tuple[pd.Series, Forest]]:
     """Each round's importances and forest, dropping the weaker half until `stop` are left."""
-    values = X.to_numpy(np.float32).T
-    kept = np.arange(X.shape[1])
+    columns = presort(X)
+    kept = X.columns
     while True:
-        forest = Forest(random_state=seed).fit(values[kept].T, y.to_numpy(str))
+        forest = Forest(random_state=seed).fit_columns(columns, y.to_numpy(str))
         importance = forest.feature_importances_
-        yield pd.Series(importance, X.columns[kept], name="importance"), forest
+        yield pd.Series(importance, kept, name="importance"), forest
         if len(kept) <= stop:
             return
-        kept = kept[np.argsort(-importance, kind="stable")[: max(len(kept) // 2, stop)]]
+        best = np.argsort(-importance, kind="stable")[: max(len(kept) // 2, stop)]
+        kept = kept[best]
+        columns = Columns(*(part[best] for part in columns))
 
 
 def candidates(

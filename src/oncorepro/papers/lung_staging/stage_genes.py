@@ -41,7 +41,7 @@ class StageGenes(TransformerMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
         kept = ZeroFilter(self.zeros).fit(X).genes_
-        values = np.ascontiguousarray(X).compress(X.columns.isin(kept), axis=1)
+        values = np.ascontiguousarray(X[kept])
         tests = {}
         for stage in sorted(set(y) - {NORMAL}):
             rows = y.isin([NORMAL, stage]).to_numpy()
@@ -61,4 +61,4 @@ class StageGenes(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return log2(X, self.scale)[self.genes_]
+        return log2(X, self.scale, self.genes_)

@@ -88,5 +88,7 @@ def begin(run: Run, panel: Sequence[str] = ()) -> Study:
     cohort = run.count("as read", run.discovery[0])
     labels = stage_labels(cohort)
     cohort = run.count("normal, or with a stage", cohort.take(labels.index))
-    X = cohort.expression.dropna(axis=1)
+    X = cohort.expression
+    if X.isna().any(axis=None):
+        X = X.dropna(axis=1)
     return Study(cohort, X, labels, *read_panel(panel, X.columns, run.knowledge.folder))
