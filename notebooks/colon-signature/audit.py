@@ -43,6 +43,7 @@ from oncorepro.papers.colon_signature.study import begin
 from oncorepro.parallel import pmap
 from oncorepro.plots.lines import lines
 from oncorepro.plots.theme import GREY
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -74,6 +75,7 @@ study = begin(run, zero_fraction, panel, survival_genes, clinical_subset)
 cohort = study.cohort
 X = study.X
 y = study.y
+patients = cohort.patients
 cv = {"folds": run.effort.folds(), "repeats": run.effort.repeats(), **run.cv}
 
 # %% [markdown]
@@ -103,14 +105,14 @@ inside = on_all.rerun(method, protocol.complete_values(cohort))
 
 # %%
 def both_ways(labels):
-    folds = patient_folds(labels, cohort.patients, cv["folds"], seed)
+    folds = patient_folds(labels, patients, cv["folds"], seed)
     chosen = clone(select).fit(X, labels)
     unseen = out_of_fold(make_pipeline(select, logistic()), X, labels, folds[:1]).table
     leaky = panel_auc(chosen.transform(X), labels, folds)
     return leaky, TUMOUR.value(unseen["y"], unseen), (chosen[0].genes_, chosen[1].genes_)
 
 
-labels = shuffles(y, run.effort.shuffles(), seed, cohort.patients, cohort.samples.get("batch"))
+labels = shuffles(y, run.effort.shuffles(), seed, patients, cohort.samples.get("batch"))
 leaky, honest, chosen_on_noise = zip(*pmap(both_ways, labels, "shuffles"), strict=True)
 
 # %% tags=["hide-input"]
@@ -175,8 +177,7 @@ for size in sorted({*panel_sizes, *map(len, study.lists.values())}):
     by_lot[size] = random_panels(score, pool, drawn, fixed.value, run.effort.panels, seed)
 
 # %% tags=["hide-input"]
-curve = pd.DataFrame([each.estimate for each in by_lot.values()], pd.Index(by_lot, name="genes"))
-curve = curve.rename(columns={"value": "random"}).assign(chosen=0.0)
+curve = table_of(by_lot, "genes").rename(columns={"value": "random"}).assign(chosen=0.0)
 for model, fold in zip(inside.models, inside.folds, strict=True):
     ranking = model[1][0].scores_.index.intersection(X.columns, sort=False)
     curve["chosen"] += [panel_auc(X[ranking[:size]], y, [fold]) for size in by_lot]
@@ -188,9 +189,9 @@ ax.set_xticks(curve.index)
 ax.legend()
 run.figure("auc-by-size", "Held-out AUC by panel size. The band holds 95% of the random panels.")
 run.table("auc-by-size-values", curve)
-random = by_lot[len(study.lists[study.judged])]
 run.metric("auc_by_size", curve[["chosen", "random"]])
-run.metric("random_genes", Control(by_lot[len(study.signature)].values, inside.value))
+random = Control(by_lot[len(study.signature)].values, inside.value)
+run.metric("random_genes", random)
 run.metric(f"{study.judged}_auc", fixed)
 
 # %% [markdown]
@@ -205,7 +206,6 @@ run.metric(f"{study.judged}_auc", fixed)
 # %%
 replication.save_models(run, study)
 trials = replication.trials(run, study)
-report.show_trials(run, trials)
 
 # %% [markdown]
 # ## Tumour, or source?
@@ -229,7 +229,8 @@ else:
 
 # %%
 sets = replication.tumour_sets(run, study)
-stage = replication.stage_counts(sets, claims.stage_genes(run, study) or study.lists[study.judged])
+named = list(claims.most_of(run, study, "stage-genes"))
+stage = replication.stage_counts(sets, named or study.lists[study.judged])
 
 # %% tags=["hide-input"]
 if len(stage):
@@ -251,7 +252,7 @@ if len(hazards):
     run.metric("hazards", hazards.set_axis(hazards.index.map(" in ".join)).T)
     run.table("hazards", hazards, "The joint Cox model in each set of tumours.", 40)
 if cohort.scale == "counts" and study.joint:
-    reads = study.tumors.expression[study.joint].median()
+    reads = cohort.expression.loc[study.tumors.samples.index, study.joint].median()
     run.metric("median_reads", reads)
     counted = [f"{n:,.0f} for {gene}" for gene, n in reads.items()]
     text = f"In {cohort.name}, the median tumour's count of reads is {words(counted)}."
@@ -262,28 +263,31 @@ if cohort.scale == "counts" and study.joint:
 # %% [markdown]
 # A gene is independently prognostic if it adds to what a doctor already knows. So we compare stage
 # and age alone with stage, age and the genes, on held-out patients. This favours the genes where
-# they were chosen on the same patients. And a cut-point that was searched for gets a p-value that
-# repeats the search on shuffled patients.
+# they were chosen on the same patients.
 
 # %%
 survival = protocol.deaths(study.tumors)
 known = covariate_table(cohort.samples.loc[survival.index], ["stage", "age"])
-if is_known := study.joint and known.size and survival["event"][known.index].sum() >= 10:
-    genes = X.loc[survival.index, study.joint]
+if study.joint and known.size and survival["event"][known.index].sum() >= 10:
     cv["repeats"] = run.effort.rounds
-    gain = added_value(genes, cohort, SURVIVAL, ["stage", "age"], **cv)
-if len(survival):
-    cuts = markers.cut_points(X[study.genes], survival, 10 * run.effort.bootstraps - 1, seed)
-
-# %% tags=["hide-input"]
-if is_known:
+    genes = X.loc[survival.index, study.joint]
+    gain = added_value(genes, study.tumors, SURVIVAL, ["stage", "age"], **cv)
     run.metric("added_value", gain)
     run.finding(
         f"For survival in {cohort.name}, the clinical variables alone have a C-index of "
         f"{gain.clinical.value:.2f}. Adding {words(study.joint)} changes it by {gain.gain}."
     )
+
+# %% [markdown]
+# A cut-point that was searched for gets a p-value that repeats the search on shuffled patients.
+
+# %%
 if len(survival):
+    cuts = markers.cut_points(X[study.genes], survival, 10 * run.effort.bootstraps - 1, seed)
     cuts["fdr"] = false_discovery_control(cuts["p"].astype(float))
+
+# %% tags=["hide-input"]
+if len(survival):
     cuts = cuts.sort_values("p")[["high_is_worse", "naive_p", "p", "fdr"]].rename_axis("gene")
     left = (cuts[["naive_p", "p", "fdr"]] < 0.05).sum()
     run.metric("best_cut", left)
@@ -302,14 +306,18 @@ if len(survival):
 # genes are special. And a gene that marks a tumour need not say how that tumour will behave.
 
 # %% tags=["hide-input"]
-report.lead_figure(run, study, fixed, random, trials, hazards)
-report.headline(run, study, on_all, inside, noise, trials)
-sentences = [report.on_tumours(run, study, fixed, random, trials), report.on_stage(stage)]
+run.headline(metric="AUC of the method, tumour against normal", baseline=inside.chance)
+run.headline(paper="The paper gives AUCs of single genes (0.954 to 0.998), and none for a list.")
+run.headline(as_published=on_all, leak_free=inside, shuffled=noise)
+report.headline(run, study, random, trials["signature"])
+judged = {cohort.name: (fixed, by_lot[study.values.shape[1]])} | trials[study.judged]
+report.lead_figure(run, study, judged, hazards)
+sentences = [report.on_tumours(run, study, judged), report.on_stage(stage)]
 run.conclude(" ".join(filter(None, [*sentences, report.on_survival(study, hazards)])))
 
 # %% tags=["hide-input"]
 if "linked" in cohort.truth and not cohort.has("batch"):
-    assert inside.estimate.low > by_lot[len(study.signature)].median  # The planted markers survive,
+    assert inside.estimate.low > random.median  # The planted markers survive,
     assert abs(honest_noise.median - 0.5) < 0.2  # and noise does not.
 claims.close(run)
 run.finish()

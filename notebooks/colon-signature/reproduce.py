@@ -46,6 +46,7 @@ from oncorepro.plots.heatmap import clustered_heatmap
 from oncorepro.plots.network import plot_network
 from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import forest, survival_grid
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -183,7 +184,7 @@ caption = (
     "Whether a straight line parts all tumours from all normals in each view, and the balanced "
     "accuracy of the heat map's first two clusters."
 )
-run.table("separation", pd.DataFrame.from_dict(apart, orient="index").rename_axis("list"), caption)
+run.table("separation", table_of(apart, "list"), caption)
 claims.on_markers(run, study)
 
 # %% [markdown]
@@ -229,8 +230,7 @@ else:
     string = nx.from_pandas_edgelist(run.knowledge.string, "gene1", "gene2")
     overlap = {name: networks.string_overlap(graph, string) for name, graph in graphs.items()}
     run.metric("string", overlap)
-    table = pd.DataFrame.from_dict(overlap, orient="index").rename_axis("list")
-    run.table("string", table, "Gene pairs in STRING, in the network, and in both.")
+    run.table("string", table_of(overlap, "list"), "Gene pairs in STRING, the network, and both.")
 
 modules = networks.modules(graphs)
 if circled_panel:
@@ -281,7 +281,7 @@ sizes = described.melt(var_name="variable", value_name="group").value_counts(sor
 run.table("patients", sizes.rename("patients"), "The patients, by each clinical variable.", 30)
 if len(groups.columns):
     table = pd.DataFrame(told).assign(chance=1 / groups.nunique()).rename_axis("variable")
-    report.clinical_views(X[study.lists[study.judged]], groups, told[study.judged])
+    report.clinical_views(study.values, groups, told[study.judged])
     caption = (
         f"PLS-DA of the {study.judged} among tumours (the paper's Fig. S1). Each title gives the "
         "held-out balanced accuracy."

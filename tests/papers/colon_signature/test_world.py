@@ -99,7 +99,7 @@ def test_a_named_gene_that_fails_on_other_samples_counts_and_the_row_says_which(
     assert row["verdict"] == "inconsistent"
     assert "14 of 15 genes" in row["reason"] and "SERPINB5" in row["reason"]
     fixed = cross_validate(logistic(), cohort, protocol.TUMOUR, study.X[study.panel], repeats=1)
-    text = report.on_tumours(run, study, fixed, Control([0.5], fixed.value), {})
+    text = report.on_tumours(run, study, {"toil": (fixed, Control([0.5], fixed.value))})
     assert text.startswith("In toil, 14 of 15 genes that the paper names reach")
 
 
@@ -132,7 +132,7 @@ def test_the_circled_genes_must_all_be_connected_in_string(monkeypatch):
 def test_true_links_come_back_in_cohorts_of_tumours_alone(monkeypatch):
     others = [replace(toil(k).tumors(), name=f"other{k}", accession="") for k in (1, 2)]
     run, study = start(monkeypatch, toil(), NAMED, others)
-    assert not replication.trials(run, study)
+    assert replication.trials(run, study) == {"panel": {}}
     sets = replication.tumour_sets(run, study)
     counts = replication.stage_counts(sets, STAGED)
     assert (counts["rise"] >= 12).all()

@@ -1,6 +1,7 @@
 """What this run saw of each claim, beside what the same check gives on shuffled data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import networkx as nx
@@ -21,7 +22,6 @@ from oncorepro.report.claims import WHOLE
 from oncorepro.run.notebook import Run
 
 Seen = dict[str, Any]
-ALL_GENES = "The paper's 38 genes, given as `panel`"
 NEED_ALL = {"clusters", "pca", "plsda", "network-connected", "network-directions"}
 OF_THE_LIST = NEED_ALL | {"differential", "demographics", "no-gene-alone", "sources"}
 OF_THE_LIST |= {"auc-range", "sensitivity-range", "specificity-range", "share-up", "stage-count"}
@@ -42,23 +42,25 @@ def is_named(run: Run, study: Study) -> bool:
     return set(study.panel) <= set(study.located(run.published("signature-genes")))
 
 
-def stage_genes(run: Run, study: Study) -> list[str]:
-    """The genes that the paper names as rising with stage, if most of them are followed."""
-    named = study.located(run.published("stage-genes"))
-    return named if 2 * len(named) > len(run.published("stage-genes")) else []
+def most_of(run: Run, study: Study, claim: str) -> dict[str, str]:
+    """The genes that a claim names, as `Study.located` gives them, if most are followed."""
+    named = study.located(run.published(claim))
+    return named if 2 * len(named) > len(run.published(claim)) else {}
 
 
-def judge(run: Run, study: Study, seen: Seen, noise: Sequence[Seen] = (), **notes: str) -> None:
-    """Judge each claim in `seen`. `notes` go by the claim's id, with underscores."""
+def judge(
+    run: Run, study: Study, seen: Seen, noise: Sequence[Seen], notes: Mapping[str, str]
+) -> None:
+    """Judge each claim in `seen`, beside the same on `noise`. `notes` go by the claim's id."""
     whole = is_whole(run, study)
     part = f"Checked on the {len(study.panel)} genes of the panel, in place of the paper's 38."
     for name, value in seen.items():
         if name in OF_THE_LIST and not study.panel:
             continue  # The signature was chosen on these samples, so even noise could pass.
-        note = notes.get(name.replace("-", "_"), "")
+        note = notes.get(name, "")
         if name in NEED_ALL and not whole and not value:
             reason = f"{part} They can fail where the whole list succeeds. {note}"
-            run.untestable(name, reason, value, ALL_GENES)
+            run.untestable(name, reason, value, "The paper's 38 genes, given as `panel`")
             continue
         departure = part if name in OF_THE_LIST and not whole else ""
         shuffled = [each.get(name) for each in noise]
@@ -85,13 +87,13 @@ def on_samples(run: Run, study: Study) -> None:
 
 def on_selection(run: Run, study: Study, fits: Sequence[Any], noise: Sequence[Any]) -> None:
     """The screen and PPFS. Each fit is a pair: the screened genes, and the blanket."""
-    named = study.located(run.published("signature-genes"))
+    named = most_of(run, study, "signature-genes")
 
     def observe(screened: list[str], blanket: list[str]) -> Seen:
         seen: Seen = {"screened": len(screened), "signature-size": len(blanket)}
-        if 2 * len(named) > len(run.published("signature-genes")):
-            seen["named-pass-screen"] = [study.printed[g] for g in named if g in screened]
-            seen["signature-genes"] = [study.printed[g] for g in named if g in blanket]
+        if named:
+            seen["named-pass-screen"] = [named[gene] for gene in named if gene in screened]
+            seen["signature-genes"] = [named[gene] for gene in named if gene in blanket]
         return seen
 
     splits = pd.DataFrame([observe(*fit) for fit in fits])
@@ -103,7 +105,7 @@ def on_selection(run: Run, study: Study, fits: Sequence[Any], noise: Sequence[An
 
 def each_alone(run: Run, study: Study, noun: str) -> str:
     """A sentence on how many genes of the judged list reach the paper's least AUC."""
-    each = markers.marker_table(study.X[study.lists[study.judged]], study.y)["auc"]
+    each = markers.marker_table(study.values, study.y)["auc"]
     floor = run.published("auc-range")[0]
     place = study.cohort.name
     if not (protocol.normal_sources(study.cohort) == "GTEx").any():
@@ -118,59 +120,58 @@ def on_markers(run: Run, study: Study) -> None:
     """The list as a test for tumour: gene by gene, and together."""
     X = study.X
     genes = study.lists[study.judged]
-    named = stage_genes(run, study)
+    named = most_of(run, study, "stage-genes")
     stated = dict.fromkeys(named, "up") | dict.fromkeys(study.located(["FAM135B"]), "down")
     whole = is_whole(run, study)
-    followed = X[study.genes]
 
     def observe(groups: pd.DataFrame) -> Seen:
-        table = markers.marker_table(followed, groups["y"])
-        apart = markers.separation(followed[genes], groups["y"], groups["kind"])
+        table = markers.marker_table(X[genes], groups["y"])
+        apart = markers.separation(X[genes], groups["y"], groups["kind"])
         seen = {"pca": apart["PCA"], "plsda": apart["PLS-DA"], "clusters": apart["clusters"] >= 0.9}
         seen["differential"] = (limma(X, groups["y"]).loc[genes, "fdr"] < 0.05).all()
         for measure in ("auc", "sensitivity", "specificity"):
-            seen[f"{measure}-range"] = table.loc[genes, measure].agg(["min", "max"]).tolist()
+            seen[f"{measure}-range"] = table[measure].agg(["min", "max"]).tolist()
         if named:
-            seen["directions"] = table.loc[list(stated), "direction"].to_dict() == stated
+            directions = markers.marker_table(X[list(stated)], groups["y"])["direction"]
+            seen["directions"] = directions.to_dict() == stated
         if whole:
-            seen["share-up"] = (table.loc[genes, "direction"] == "up").mean()
+            seen["share-up"] = (table["direction"] == "up").mean()
         return seen
 
     groups = pd.DataFrame({"y": study.y, "kind": study.kinds})
-    note = each_alone(run, study, "genes")
-    noise = on_shuffles(run, observe, groups, cheap=False)
-    clusters = "We ask for a balanced accuracy of 0.9."
-    judge(run, study, observe(groups), noise, auc_range=note, clusters=clusters)
+    notes = {"auc-range": each_alone(run, study, "genes")}
+    notes["clusters"] = "We ask for a balanced accuracy of 0.9."
+    judge(run, study, observe(groups), on_shuffles(run, observe, groups, cheap=False), notes)
 
 
 def on_sources(run: Run, study: Study, sources: pd.Series) -> None:
     """Whether each list tells the normals of the largest source from the other normals."""
     largest = sources.mode()[0]
     origin = (sources == largest).astype(int)
-
-    def told(genes: list[str], y: pd.Series) -> float:
-        folds = patient_folds(y, study.cohort.patients, 5, run.cv["seed"])
-        return protocol.panel_auc(study.X[genes].loc[y.index], y, folds)
+    deal = partial(patient_folds, patients=study.cohort.patients, n=5, seed=run.cv["seed"])
+    X = study.X.loc[origin.index, study.genes]
+    judged = study.lists[study.judged]
 
     def observe(y: pd.Series) -> Seen:
-        return {"sources": told(study.lists[study.judged], y) >= 0.9}
+        return {"sources": protocol.panel_auc(X[judged], y, deal(y)) >= 0.9}
 
-    aucs = pd.Series({name: told(genes, origin) for name, genes in study.lists.items()}, name="auc")
+    aucs = pd.Series(study.lists).map(lambda own: protocol.panel_auc(X[own], origin, deal(origin)))
     run.metric("source_auc", aucs)
-    run.table("sources", aucs, f"The held-out AUC for the normals of {largest} against the rest.")
+    caption = f"The held-out AUC for the normals of {largest} against the rest."
+    run.table("sources", aucs.rename("auc"), caption)
     noise = on_shuffles(run, observe, origin)
-    judge(run, study, observe(origin), noise, sources="We ask for an AUC of 0.9.")
+    judge(run, study, observe(origin), noise, {"sources": "We ask for an AUC of 0.9."})
 
 
 def on_network(run: Run, study: Study, graph: nx.DiGraph, alpha: float) -> None:
     """Whether the network is connected, and links genes that move the same way."""
     rng = np.random.default_rng(run.cv["seed"])
-    table = study.X[study.lists[study.judged]].assign(**{LABEL: study.y})
+    table = study.values.assign(**{LABEL: study.y})
     noise = []
     for _ in range(run.effort.shuffles()):
         apart = PCStable(alpha).fit(rng.permuted(table.to_numpy(), axis=0)).skeleton_
         noise.append({"network-connected": nx.is_connected(nx.from_pandas_adjacency(apart))})
-    judge(run, study, {"network-connected": nx.is_weakly_connected(graph)}, noise)
+    judge(run, study, {"network-connected": nx.is_weakly_connected(graph)}, noise, {})
 
     genes = among_genes(graph)
     kinds = np.array([kind for _, kind in genes.nodes(data="kind")])
@@ -182,7 +183,7 @@ def on_network(run: Run, study: Study, graph: nx.DiGraph, alpha: float) -> None:
             f"{same.observed:.0%} of edges join genes that move the same way, and "
             f"{same.median:.0%} with the directions shuffled (p = {same.p:.2g}; we ask for 0.05)."
         )
-        judge(run, study, {"network-directions": same.p < 0.05}, network_directions=note)
+        judge(run, study, {"network-directions": same.p < 0.05}, [], {"network-directions": note})
 
 
 def on_circled(run: Run, genes: list[str], string: nx.Graph | None, terms: pd.DataFrame) -> None:
@@ -198,15 +199,15 @@ def on_circled(run: Run, genes: list[str], string: nx.Graph | None, terms: pd.Da
 
 def on_patients(run: Run, study: Study, groups: pd.DataFrame, hazards: pd.DataFrame) -> None:
     """The clinical variables: whether the genes tell their `groups` apart, and stage's hazard."""
-    X = study.X[study.lists[study.judged]]
+    X = study.values
     settings = (run.effort.folds(), run.cv["seed"])
 
     def observe(groups: pd.DataFrame) -> Seen:
         return {"demographics": markers.told_apart(X, groups, *settings).max() < 0.7}
 
     if len(groups.columns):
-        noise = on_shuffles(run, observe, groups, cheap=False)
-        judge(run, study, observe(groups), noise, demographics="We ask for a score under 0.7.")
+        notes = {"demographics": "We ask for a score under 0.7."}
+        judge(run, study, observe(groups), on_shuffles(run, observe, groups, cheap=False), notes)
     for model in ("alone", "together"):
         if (model, "stage") in hazards.index:
             row = hazards.loc[model, "stage"]
@@ -217,47 +218,44 @@ def on_patients(run: Run, study: Study, groups: pd.DataFrame, hazards: pd.DataFr
 def on_stage(run: Run, study: Study) -> None:
     """Which genes rise with stage."""
     X = study.X[study.genes]
-    named = stage_genes(run, study)
-    whole = is_whole(run, study)
+    four = study.located(["TOP2A", "UBE2C", "TRIB3", "KRT80"])
+    named = most_of(run, study, "stage-genes")
+    whole = study.panel if is_whole(run, study) else []
 
     def observe(samples: pd.DataFrame) -> Seen:
         table = markers.stage_correlation(X, samples)
         seen: Seen = {}
-        for gene in study.located(["TOP2A", "UBE2C", "TRIB3", "KRT80"]):
-            r, p, _ = table.loc[gene]
-            seen[f"stage-{study.printed[gene].lower()}"] = _test(p, r > 0)
+        for gene, name in four.items():
+            seen[f"stage-{name.lower()}"] = _test(table.at[gene, "p"], table.at[gene, "r"] > 0)
         if named:
-            seen["stage-genes"] = [study.printed[g] for g in markers.rising(table.loc[named])]
+            seen["stage-genes"] = [named[gene] for gene in markers.rising(table.loc[list(named)])]
         if whole:
-            seen["stage-count"] = len(markers.rising(table.loc[study.panel]))
+            seen["stage-count"] = len(markers.rising(table.loc[whole]))
         return seen
 
     stages = study.tumors.samples[["stage"]].dropna()
-    table = markers.stage_correlation(X, stages).loc[named]
+    table = markers.stage_correlation(X, stages).loc[list(named)]
     note = (
         f"Of {len(named)} named genes, {(table['r'] > 0).sum()} lean upward and "
         f"{len(markers.rising(table))} reach p < 0.05."
     )
-    judge(run, study, observe(stages), on_shuffles(run, observe, stages), stage_genes=note)
+    judge(run, study, observe(stages), on_shuffles(run, observe, stages), {"stage-genes": note})
 
 
 def on_survival(run: Run, study: Study, y: pd.DataFrame, trend_p: float) -> None:
     """Cox models and curves. "Up" stands for a higher hazard."""
-    X = study.X.loc[y.index, study.genes]
-    three = study.located(run.published("trend-genes"))
-    is_joint = len(three) == 3 and set(study.joint) == set(three)
+    listed = study.values.loc[y.index]
+    names = study.located(run.published("trend-genes"))
+    three = study.X[list(names)].loc[y.index].rename(columns=names)
+    is_joint = len(names) == 3 and set(study.joint) == set(names)
 
     def observe(y: pd.DataFrame) -> Seen:
-        alone = cox_screen(X, y)["p"]
-        seen = {"no-gene-alone": alone[study.lists[study.judged]].min() > 0.05}
+        seen = {"no-gene-alone": cox_screen(listed, y)["p"].min() > 0.05}
         if is_joint:
-            seen["trend-genes"] = [study.printed[g] for g in three if alone[g] < trend_p]
-            joint = CoxModel().fit(X[three], y).summary()
-            for gene in study.located(["STMN4", "FAM135B"]):
-                row = joint.loc[gene]
-                seen[f"cox-{study.printed[gene].lower()}"] = _test(row["p"], row["hr"] > 1)
-            for gene, cut in markers.cut_points(X[three], y, 0).iterrows():
-                name = study.printed[gene]
+            seen["trend-genes"] = list(three.columns[cox_screen(three, y)["p"] < trend_p])
+            for name, row in CoxModel().fit(three, y).summary().drop("TRIB3").iterrows():
+                seen[f"cox-{name.lower()}"] = _test(row["p"], row["hr"] > 1)
+            for name, cut in markers.cut_points(three, y, 0).iterrows():
                 seen[f"km-{name.lower()}"] = cut.high_is_worse == HIGH_IS_WORSE[name]
         return seen
 
@@ -265,20 +263,18 @@ def on_survival(run: Run, study: Study, y: pd.DataFrame, trend_p: float) -> None
     notes = {}
     for name, value in seen.items():
         if name.startswith("km-"):
-            notes[name.replace("-", "_")] = "Our copy of the text gives a direction and no p-value."
+            notes[name] = "Our copy of the text gives a direction and no p-value."
         elif name.startswith("cox-") and value["direction"] == run.published(name)["direction"]:
-            note = f"The direction is the paper's, with {y['event'].sum()} deaths to go on."
-            notes[name.replace("-", "_")] = note
-    judge(run, study, seen, on_shuffles(run, observe, y), **notes)
+            notes[name] = f"The direction is the paper's, with {y['event'].sum()} deaths to go on."
+    judge(run, study, seen, on_shuffles(run, observe, y), notes)
 
 
 def close(run: Run) -> None:
     """Give a reason to each of this notebook's claims that no step reached."""
-    reached = {claim["id"] for claim in run.results["claims"]}
     lacking = "This run lacks the samples, genes or clinical columns that it needs."
-    for claim in run.chapter.paper["claims"]:
-        if claim["id"] not in reached and (claim["id"] in AUDITED) == (run.notebook == "audit"):
-            run.untestable(claim["id"], claim.get("untestable", lacking))
+    for name, claim in run.unjudged().items():
+        if (name in AUDITED) == (run.notebook == "audit"):
+            run.untestable(name, claim.get("untestable", lacking))
 
 
 def _test(p: float, rises: bool) -> Seen:

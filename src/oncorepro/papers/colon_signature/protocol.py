@@ -1,6 +1,7 @@
 """The steps that both notebooks of the colon chapter take."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,11 @@ def complete_values(cohort: Cohort) -> pd.DataFrame:
     return (cohort.expression if _is_counted(cohort) else cohort.log2()).dropna(axis=1)
 
 
+def prepared(cohort: Cohort, zero_fraction: float) -> pd.DataFrame:
+    """The values after a `preparation` that has seen every sample."""
+    return preparation(cohort, zero_fraction).fit_transform(complete_values(cohort))
+
+
 def normal_sources(cohort: Cohort) -> pd.Series:
     """Where each normal comes from, by `source`. Sources of under five normals are left out."""
     table = cohort.samples.reindex(columns=["group", "source"])
@@ -42,8 +48,11 @@ def normal_sources(cohort: Cohort) -> pd.Series:
 
 
 def clinical_tumors(cohort: Cohort, column: str) -> tuple[Cohort, Cohort]:
-    """One tumour a patient: those for which `column` is true (all, without it), and the rest."""
-    tumors = cohort.tumors()
+    """One tumour a patient: those for which `column` is true (all, without it), and the rest.
+
+    Both hold the sample table alone, which spares two copies of the matrix.
+    """
+    tumors = replace(cohort, expression=cohort.expression[[]]).tumors()
     tumors = tumors.take(~tumors.patients.sort_index().duplicated())
     marks = tumors.samples.reindex(columns=[column])[column].astype(str).str.lower()
     marked = marks.isin(["true", "yes", "1", "1.0"])

@@ -1,25 +1,21 @@
 """The chapter's composite figures, its headline and its conclusion."""
 
-from collections.abc import Mapping
-
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from oncorepro.audit.controls import Control
-from oncorepro.audit.held_out import HeldOut
 from oncorepro.methods.plsda import PLSDA
 from oncorepro.papers.colon_signature.claims import each_alone, is_named, is_whole
-from oncorepro.papers.colon_signature.replication import POOLED, Trial
+from oncorepro.papers.colon_signature.replication import POOLED, Trials
 from oncorepro.papers.colon_signature.study import Study
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.embedding import embedding
 from oncorepro.plots.survival import forest
 from oncorepro.plots.theme import BLUE, GREY
 from oncorepro.report.claims import agrees
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
-
-Trials = Mapping[tuple[str, str], Trial]
 
 
 def clinical_views(X: pd.DataFrame, groups: pd.DataFrame, scores: pd.Series) -> None:
@@ -34,41 +30,16 @@ def clinical_views(X: pd.DataFrame, groups: pd.DataFrame, scores: pd.Series) -> 
         ax.set_title(f"By {variable}: {scores[variable]:.2f} (chance {1 / known.nunique():.2f})")
 
 
-def show_trials(run: Run, trials: Trials) -> None:
-    """The table and the numbers of the validation cohorts."""
-    rows = {}
-    numbers = {}
-    for (cohort, name), (genes, scored, random) in trials.items():
-        numbers[f"{cohort} / {name}"] = scored.summary() | {"random_genes": random}
-        row = {"genes": len(genes), "mode": scored.mode, "auc": str(scored.estimate)}
-        rows[cohort, name] = row | {"random genes": random.median, "p": random.p}
-    if rows:
-        run.metric("external", numbers)
-        table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["cohort", "list"])
-        caption = (
-            "Each list's AUC with its 95% interval, the median of as many random genes, and how "
-            "often those do as well."
-        )
-        run.table("external", table, caption)
-
-
-def lead_figure(
-    run: Run, study: Study, fixed: HeldOut, random: Control, trials: Trials, hazards: pd.DataFrame
-) -> None:
+def lead_figure(run: Run, study: Study, trials: Trials, hazards: pd.DataFrame) -> None:
     """The judged list against random genes in each cohort, over the hazards of the joint model."""
-    pairs = {study.cohort.name: (fixed.estimate, random)}
-    for (cohort, name), trial in trials.items():
-        if name == study.judged:
-            pairs[cohort] = trial.validation.estimate, trial.random
     colors = {f"the {study.judged}": BLUE, "as many random genes": GREY}
-    rows = []
-    for cohort, (own, control) in pairs.items():
-        for series, estimate in zip(colors, (own, control.estimate), strict=True):
-            rows.append({"cohort": cohort, "series": series, **estimate._asdict()})
-    heights = [0.6 + 0.4 * len(pairs), 0.24 * len(hazards)][: 1 + bool(len(hazards))]
+    rows = {}
+    for cohort, pair in trials.items():
+        rows |= {(cohort, series): found for series, found in zip(colors, pair, strict=True)}
+    heights = [0.6 + 0.4 * len(trials), 0.24 * len(hazards)][: 1 + bool(len(hazards))]
     figure = plt.figure(figsize=(7.5, sum(heights) + 0.9 * len(heights)))
     panes = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
-    ladder(pd.DataFrame(rows).set_index("cohort"), "AUC", None, panes[0], colors)
+    ladder(table_of(rows, "cohort", "series"), "AUC", None, panes[0], colors)
     panes[0].set_title("Tumour or normal", pad=22)
     caption = (
         f"The {study.judged} as a test for tumour, with 95% intervals, beside the median and the "
@@ -81,14 +52,8 @@ def lead_figure(
     run.figure("overview", caption, lead=True)
 
 
-def headline(
-    run: Run, study: Study, on_all: HeldOut, inside: HeldOut, noise: Control, trials: Trials
-) -> None:
-    """The method's figures. Those of a list unlike the paper's do not stand beside the paper."""
-    run.skip("paper", "The paper gives AUCs of single genes (0.954 to 0.998), and none for a list.")
-    run.headline(metric="AUC of the method, tumour against normal", baseline=inside.chance)
-    run.headline(as_published=on_all.value, leak_free=inside.value, shuffled=noise.median)
-    run.headline(interval=inside.estimate[1:])
+def headline(run: Run, study: Study, random: Control, trials: Trials) -> None:
+    """The signature's controls. Those of a list unlike the paper's do not stand beside it."""
     paper = run.chapter.paper
     size = len(study.signature)
     is_like = agrees("count", run.published("signature-size"), size)
@@ -97,33 +62,28 @@ def headline(
             f"The method's list has size {size} here and 38 in the paper, so this figure would "
             "not describe the paper's genes. The audit gives it for both lists."
         )
-        run.skip("random_genes", reason)
-        run.skip("external", reason)
-        return
-    run.headline(random_genes=run.results["metrics"]["random_genes"]["median"])
-    external = {c: t.validation.value for (c, name), t in trials.items() if name == "signature"}
-    run.headline(external=external or None)
-    if not external:
-        run.skip("external", "No validation cohort has both classes and a gene of the signature.")
+        return run.headline(random_genes=reason, external=reason)
+    external = {cohort: own for cohort, (own, _) in trials.items()}
+    reason = "No validation cohort has both classes and a gene of the signature."
+    run.headline(random_genes=random, external=external or reason)
 
 
-def on_tumours(run: Run, study: Study, fixed: HeldOut, random: Control, trials: Trials) -> str:
+def on_tumours(run: Run, study: Study, trials: Trials) -> str:
     """The judged list as a test for tumour: gene by gene if it is the paper's, and as a whole."""
-    size = len(study.lists[study.judged])
-    subject = f"The {size}-gene {study.judged}"
+    subject = f"The {study.values.shape[1]}-gene {study.judged}"
     if is_whole(run, study):
         subject = f"{each_alone(run, study, 'supplied genes')} A model of them"
     elif study.panel and is_named(run, study):
         subject = f"{each_alone(run, study, 'genes that the paper names')} A model of them"
-    verb = "tells" if fixed.estimate.low > fixed.chance else "does not clearly tell"
-    found = [
-        f"{subject} {verb} tumour from normal in {study.cohort.name}, with an AUC of "
-        f"{fixed.value:.3f} against {random.median:.3f} for as many random genes"
-    ]
-    for (cohort, name), (_, scored, control) in trials.items():
-        if name == study.judged:
-            found.append(f"in {cohort}, {scored.value:.2f} against {control.median:.2f}")
-    return f"{'; '.join(found)}."
+    (first, (own, random)), *others = trials.items()
+    verb = "tells" if own.estimate.low > 0.5 else "does not clearly tell"
+    text = (
+        f"{subject} {verb} tumour from normal in {first}, with an AUC of "
+        f"{own.value:.3f} against {random.median:.3f} for as many random genes"
+    )
+    for cohort, (own, random) in others:
+        text += f"; in {cohort}, {own.value:.2f} against {random.median:.2f}"
+    return f"{text}."
 
 
 def on_stage(counts: pd.DataFrame) -> str:

@@ -16,9 +16,11 @@ from oncorepro.run.notebook import Run
 class Study:
     """The discovery samples that are tumour or normal, with their prepared values `X`.
 
-    `tumors` serve the clinical steps, and `others` are the remaining ones. `joint` has the genes
-    of the joint Cox model, and `printed` each followed gene's name as it was given. A notebook
-    sets `signature` once the method has chosen it.
+    `tumors` serve the clinical steps, and `others` are the remaining ones; their values are in
+    `X`. `joint` has the genes of the joint Cox model, and `printed` each followed gene's name as
+    it was given. A notebook sets `signature` once the method has chosen it.
+
+    A function that goes to the workers must not refer to a study, or they get every matrix.
     """
 
     cohort: Cohort
@@ -42,6 +44,11 @@ class Study:
         return "panel" if self.panel else "signature"
 
     @property
+    def values(self) -> pd.DataFrame:
+        """The columns of the judged list."""
+        return self.X[self.lists[self.judged]]
+
+    @property
     def genes(self) -> list[str]:
         return list(dict.fromkeys([*self.signature, *self.panel, *self.joint]))
 
@@ -54,9 +61,9 @@ class Study:
             kinds[sources.index] = "normal, " + sources
         return kinds
 
-    def located(self, names: Sequence[str]) -> list[str]:
-        """The matrix's columns for those of the paper's `names` that are followed."""
-        return [gene for gene, name in self.printed.items() if name in names]
+    def located(self, names: Sequence[str]) -> dict[str, str]:
+        """Those of the paper's `names` that are followed, by their column in the matrix."""
+        return {gene: name for gene, name in self.printed.items() if name in names}
 
 
 def begin(
@@ -64,10 +71,9 @@ def begin(
 ) -> Study:
     """Prepare the discovery cohort, and find the lists in it. Simulated data bring their own."""
     cohort = run.count("as read", run.discovery[0])
+    cohort = run.count("tumour or normal", protocol.TUMOUR.samples(cohort))
     y = protocol.TUMOUR.y(cohort)
-    cohort = run.count("tumour or normal", cohort.take(y.index))
-    prepare = protocol.preparation(cohort, zero_fraction)
-    X = prepare.fit_transform(protocol.complete_values(cohort))
+    X = protocol.prepared(cohort, zero_fraction)
     tumors, others = protocol.clinical_tumors(cohort, subset)
     run.count("tumours for the clinical steps", tumors)
 
