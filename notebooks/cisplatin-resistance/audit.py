@@ -23,16 +23,9 @@ from oncorepro.audit.controls import Control, drawable, random_panels, shuffled
 from oncorepro.audit.held_out import HeldOut
 from oncorepro.audit.resampling import stack_folds
 from oncorepro.folds import over_folds, repeated_folds
-from oncorepro.papers.cisplatin_resistance import audit, regulators
+from oncorepro.papers.cisplatin_resistance import audit, protocol, regulators
 from oncorepro.papers.cisplatin_resistance.pairs import Harmoniser
-from oncorepro.papers.cisplatin_resistance.protocol import (
-    KNN,
-    BestOfTwelve,
-    Trial,
-    accuracies,
-    fold_calls,
-    fold_genes,
-)
+from oncorepro.papers.cisplatin_resistance.protocol import KNN, accuracies, fold_calls, fold_genes
 from oncorepro.papers.cisplatin_resistance.study import (
     RESISTANCE,
     databases,
@@ -102,13 +95,15 @@ audit.show_swaps(run, swapped, pairs.nunique())
 # %%
 def pooled(labels):
     union = fold_genes(X, labels, pairs, top_genes).stack().unique()
-    for_all = pd.DataFrame(dict.fromkeys(pairs, sorted(union)))
-    return Trial(labels, for_all, fold_calls(X, labels, pairs, for_all, components, seed))
+    return pd.DataFrame(dict.fromkeys(pairs, sorted(union)))
 
 
-leaky = pooled(y)
-n = run.effort.shuffles()
-leaky_swapped = shuffled(lambda labels: pooled(labels).best, y, leaky.best, n, seed, pairs)
+def best_pooled(labels):
+    return protocol.best_accuracy(X, labels, pairs, pooled(labels), components, seed)
+
+
+leaky = protocol.Trial(y, pooled(y), fold_calls(X, y, pairs, pooled(y), components, seed))
+leaky_swapped = shuffled(best_pooled, y, leaky.best, run.effort.shuffles(), seed, pairs)
 readings = {"each fold's own genes": published, "all folds' genes pooled": leaky}
 table = pd.DataFrame({name: accuracies(trial.calls, y) for name, trial in readings.items()})
 run.table("readings", table.reset_index(), "The accuracy of each model under each reading.")
@@ -126,7 +121,7 @@ run.table("readings", table.reset_index(), "The accuracy of each model under eac
 # of their training pairs, so their errors run together, and the interval allows for that.
 
 # %%
-best_of_twelve = BestOfTwelve(top_genes, components, run.effort.repeats(), seed)
+best_of_twelve = protocol.BestOfTwelve(top_genes, components, run.effort.repeats(), seed)
 
 
 def method(train, y_train, test):
@@ -152,13 +147,14 @@ run.table("models-chosen", predictions.groupby("fold")["model"].first())
 # %%
 def knn(genes):
     for_all = pd.DataFrame(dict.fromkeys(pairs, genes.columns))
-    return Trial(y, for_all, fold_calls(genes, y, pairs, for_all, models=KNN)).best
+    return accuracies(fold_calls(genes, y, pairs, for_all, models=KNN), y).item()
 
 
 pool = drawable(X)
 observed = accuracies(published.calls, y)["genes", "KNN"]
 random = random_panels(knn, pool, min(top_genes, pool.shape[1]), observed, run.effort.panels, seed)
-audit.show_ladder(run, study, published, swapped, leak_free, random, leaky, leaky_swapped)
+best, what_if = (audit.best_model(run, study, trial) for trial in (published, leaky))
+audit.show_ladder(run, [best, swapped, leak_free, random, what_if, leaky_swapped])
 
 # %% [markdown]
 # ## Do recurring genes mean stable genes?

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from oncorepro.audit.held_out import HeldOut
 from oncorepro.audit.resampling import stack_folds
 from oncorepro.errors import InputError
-from oncorepro.folds import over_folds, patient_folds
+from oncorepro.folds import over_folds, patient_folds, shuffle_labels
 from oncorepro.methods.classification import binary_metrics
 from oncorepro.methods.classifiers import bare_classifier
 from oncorepro.methods.combat import merge
@@ -22,6 +22,8 @@ from oncorepro.papers.cisplatin_resistance.protocol import (
     KNN,
     BestOfTwelve,
     Trial,
+    accuracies,
+    best_accuracy,
     fold_calls,
     fold_genes,
     recurring,
@@ -49,6 +51,17 @@ def test_calls_equal_a_plain_scikit_learn_pipeline(weak, name):
         folds = {"groups": study.pairs, "cv": LeaveOneGroupOut()}
         expected = cross_val_predict(plain, study.X, study.y, **folds)
         assert trial.calls[features, name].tolist() == expected.tolist()
+
+
+def test_stopping_the_losers_early_leaves_the_best_accuracy(weak):
+    study, trial = weak
+    winners = []
+    for seed in range(4):
+        given = (study.X, shuffle_labels(study.y, seed, study.pairs), study.pairs, trial.chosen, 5)
+        every = accuracies(fold_calls(*given, seed), given[1])
+        assert best_accuracy(*given, seed) == every.max()
+        winners.append(every.argmax())
+    assert max(winners) >= 3  # A model that could have been stopped won.
 
 
 def test_each_folds_metrics_are_those_of_its_two_calls(weak):

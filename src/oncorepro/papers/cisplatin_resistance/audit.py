@@ -17,19 +17,26 @@ from oncorepro.audit.resampling import stack_folds
 from oncorepro.cohort import Cohort
 from oncorepro.folds import patient_folds
 from oncorepro.methods.enrichment import over_representation
-from oncorepro.papers.cisplatin_resistance.pairs import (
-    Harmoniser,
-    with_states,
-    without_shared_lines,
-)
+from oncorepro.papers.cisplatin_resistance import pairs
 from oncorepro.papers.cisplatin_resistance.protocol import BestOfTwelve, Trial, accuracies
 from oncorepro.papers.cisplatin_resistance.study import RESISTANCE, Study, on_own_samples
 from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.plots.theme import BLUE, GREY, VERMILION
+from oncorepro.report.rows import p_words, table_of
 from oncorepro.run.notebook import Run
 
+# The rows of the ladder by the name of their metric, with their colours.
+RUNGS = {
+    "as_published": ("Best of twelve, as we read it", VERMILION),
+    "shuffled": ("The same, labels swapped", GREY),
+    "leak_free": ("Every step inside the folds", BLUE),
+    "random_genes": ("KNN on random genes", GREY),
+    "pooled": ("Genes of all folds pooled", VERMILION),
+    "pooled_shuffled": ("Pooled, labels swapped", GREY),
+}
 
-def _best_model(run: Run, study: Study, trial: Trial) -> Estimate:
+
+def best_model(run: Run, study: Study, trial: Trial) -> Estimate:
     """The accuracy of a trial's best model. Its interval does not allow for that choice."""
     calls = trial.calls[accuracies(trial.calls, trial.y).idxmax()].to_numpy()
     folds = patient_folds(trial.y, study.pairs, study.pairs.nunique())
@@ -37,7 +44,7 @@ def _best_model(run: Run, study: Study, trial: Trial) -> Estimate:
     return HeldOut(RESISTANCE, trial.y, table, folds, study.pairs, **run.cv).estimate
 
 
-def show_swaps(run: Run, swapped: Control, pairs: int) -> None:
+def show_swaps(run: Run, swapped: Control, n: int) -> None:
     """The best of twelve beside swapped labels, and how often those reach the paper's figure."""
     paper = run.published("genes-accuracy")["KNN"]
     tested = 2 * run.published("pairs")
@@ -53,41 +60,23 @@ def show_swaps(run: Run, swapped: Control, pairs: int) -> None:
     )
     run.finding(
         f"The paper's accuracy of {paper}, from {tested} samples, has a 95% interval of "
-        f"{exact.low:.2f} to {exact.high:.2f}. On the {pairs} pairs here, the best of twelve "
+        f"{exact.low:.2f} to {exact.high:.2f}. On the {n} pairs here, the best of twelve "
         f"models reaches it in {reached:.0%} of {len(swapped.values)} runs with swapped labels."
     )
 
 
-def show_ladder(
-    run: Run,
-    study: Study,
-    trial: Trial,
-    swapped: Control,
-    leak_free: HeldOut,
-    random: Control,
-    leaky: Trial,
-    pooled_swapped: Control,
-) -> None:
-    """Every accuracy beside its control, and the headline."""
-    published = _best_model(run, study, trial)
-    pooled = _best_model(run, study, leaky)
-    rungs: list[tuple[str, str, Any, str]] = [
-        ("as_published", "Best of twelve, as we read it", published, VERMILION),
-        ("shuffled", "The same, labels swapped", swapped, GREY),
-        ("leak_free", "Every step inside the folds", leak_free, BLUE),
-        ("random_genes", "KNN on random genes", random, GREY),
-        ("pooled", "Genes of all folds pooled", pooled, VERMILION),
-        ("pooled_shuffled", "Pooled, labels swapped", pooled_swapped, GREY),
-    ]
-    steps = pd.DataFrame(columns=[*Estimate._fields, "section"]).rename_axis("protocol")
-    colors = {}
-    for key, name, found, color in rungs:
+def show_ladder(run: Run, results: Sequence[Any]) -> None:
+    """Every accuracy beside its control, and the headline. `results` go by `RUNGS`."""
+    published, swapped, leak_free, random, pooled, pooled_swapped = results
+    rows = {}
+    for (key, (name, _)), found in zip(RUNGS.items(), results, strict=True):
         run.metric(key, found)
         section = "Our what-if" if "pooled" in key else "The paper's method, and controls"
-        steps.loc[name] = [*getattr(found, "estimate", found), section]
-        colors[name] = color
+        rows[section, name] = found
+    steps = table_of(rows, "section", "protocol")
     paper = run.published("genes-accuracy")["KNN"]
-    ladder(steps, "Accuracy", {"the paper, on its own data": paper, "guessing": 0.5}, None, colors)
+    marks = {"the paper, on its own data": paper, "guessing": 0.5}
+    ladder(steps, "Accuracy", marks, None, dict(RUNGS.values()))
     caption = (
         "Accuracy under each protocol. Lines are 95% intervals or, for a grey control, 95% of its "
         "runs. An orange row is the best of twelve, which its interval does not allow for: it "
@@ -97,13 +86,10 @@ def show_ladder(
     run.figure("ladder", caption, lead=True)
     run.table("ladder", steps)
 
-    run.headline(metric="Accuracy of the best of twelve models", as_published=published.value)
-    run.headline(leak_free=leak_free.value, interval=leak_free.estimate[1:])
-    run.headline(baseline=leak_free.chance, shuffled=swapped.median, random_genes=random.median)
-    if on_own_samples(run):
-        run.headline(paper=paper)
-    else:
-        run.skip("paper", f"The paper's {paper} is from other samples.")
+    run.headline(metric="Accuracy of the best of twelve models", baseline=leak_free.chance)
+    run.headline(as_published=published, leak_free=leak_free, shuffled=swapped, random_genes=random)
+    elsewhere = f"The paper's {paper} is from other samples."
+    run.headline(paper=paper if on_own_samples(run) else elsewhere)
     run.finding(
         f"The best of twelve models has an accuracy of {published}, and swapped labels give a "
         f"median of {swapped.median:.2f} (p = {swapped.p:.2g}). With every step inside the folds "
@@ -132,10 +118,9 @@ def show_lists(run: Run, name: str, controls: Mapping[str, Control], rival: str)
     for (key, control), panel in zip(controls.items(), panels.flat, strict=True):
         null_distribution(control.values, control.observed, control.name, rival, panel)
         run.metric(key, control)
-        close = "" if control.settled else ", borderline"
         sentences.append(
             f"{control.name}: {control.observed:.3g}, against a median of {control.median:.3g} "
-            f"with {rival} (p = {control.p:.2g}{close})."
+            f"with {rival} ({p_words(control)})."
         )
     if len(controls) > 1:
         sentences.append("Each p is uncorrected, and a few well-studied genes can carry it.")
@@ -188,10 +173,12 @@ def transfers(run: Run, source: Study, genes: pd.Index) -> Iterator[Transfer]:
     Lines seen before are dropped, and the rest are normalised to the pairs' distribution.
     """
     for given in run.validation:
-        other = without_shared_lines(run.count("as read", given), run.discovery + run.training)
+        other = pairs.without_shared_lines(
+            run.count("as read", given), run.discovery + run.training
+        )
         run.count("a new line", other)
         if other.has("resistance") or other.has("group"):
-            other = run.count("sensitive or resistant", with_states(other))
+            other = run.count("sensitive or resistant", pairs.with_states(other))
         new = given.log2().loc[other.samples.index].dropna(axis=1)
         shared = source.cohort.expression.columns.intersection(new.columns)
         usable = shared.intersection(genes)
@@ -200,7 +187,7 @@ def transfers(run: Run, source: Study, genes: pd.Index) -> Iterator[Transfer]:
         elif len(usable) < 2:
             run.skip(given.name, "It shares fewer than two genes with the pairs.")
         else:
-            harmoniser = Harmoniser(source.batches).fit(source.cohort.expression[shared])
+            harmoniser = pairs.Harmoniser(source.batches).fit(source.cohort.expression[shared])
             X = source.average(harmoniser.corrected_)[usable]
             values = harmoniser.normaliser_.transform(new[shared])[usable]
             training = Cohort(source.cohort.name, X, source.states, "log2")
@@ -235,8 +222,8 @@ def show_external(run: Run, external: list[tuple[Transfer, BestOfTwelve, Validat
         )
         rows[f"{found.name}, {found.mode}"] = row
         kept[found.name] = row | found.summary()
-    table = pd.DataFrame.from_dict(rows, "index").rename(columns={"value": "accuracy"})
-    run.table("external", table.rename_axis("cohort"), "Refitted models in other cohorts.")
+    table = table_of(rows, "cohort").rename(columns={"value": "accuracy"})
+    run.table("external", table, "Refitted models in other cohorts.")
     run.metric("external", kept)
     run.headline(external={name: row["value"] for name, row in kept.items()})
 
@@ -269,8 +256,8 @@ def conclude(
     else:
         verdict = "beats guessing" if swapped.p <= 0.05 else "is borderline against guessing"
     own = on_own_samples(run)
-    pairs = study.pairs.nunique()
-    where = f"the paper's own {pairs} pairs" if own else f"{pairs} stand-in pairs"
+    n = study.pairs.nunique()
+    where = f"the paper's own {n} pairs" if own else f"{n} stand-in pairs"
     if not own and study.cohort.has("resistance"):
         where += " of unrelated lines, which may be a harder task"
     sentences = [

@@ -60,7 +60,6 @@ def design(run: Run, study: Study) -> None:
 
 def models(run: Run, pairs: pd.Series, seeds: Sequence[Trial], swapped: Sequence[Trial]) -> None:
     """Each figure and each first place, by the kinder of the two readings."""
-    stated = {claim["id"]: claim["published"] for claim in run.chapter.paper["claims"]}
 
     def observe(trial: Trial) -> dict[str, Any]:
         tables = readings(trial, pairs)
@@ -72,8 +71,8 @@ def models(run: Run, pairs: pd.Series, seeds: Sequence[Trial], swapped: Sequence
             for metric, leaders in zip(METRICS, named, strict=False):
                 name = f"{features}-{metric}"
                 seen[f"{name}-rank"] = leads.loc[leaders, metric].any()
-                if name in stated:
-                    seen[name] = figures.loc[list(stated[name]), metric]
+                if name in run.stated:
+                    seen[name] = figures.loc[list(run.published(name)), metric]
         return seen
 
     found = [observe(trial) for trial in seeds]
@@ -132,11 +131,9 @@ def networks(
     judge("factor-pathways", pathways, ["trrust", "kegg"], note=note)
     note = ""
     if known.has("platinum"):
-        test = over_representation(
-            genes.index, {"": known.platinum["gene"]}, background, 0, len(background)
-        )
-        overlap, expected, p = test.iloc[0][["overlap", "expected", "p"]]
-        note = f"Of the genes that are measured here, {overlap} are on the curated list. "
-        note += f"Chance gives {expected:.1f} (p = {p:.2g})."
+        curated = {"": known.platinum["gene"]}
+        test = over_representation(genes.index, curated, background, 0, len(background)).iloc[0]
+        note = f"Of the genes that are measured here, {test.overlap} are on the curated list. "
+        note += f"Chance gives {test.expected:.1f} (p = {test.p:.2g})."
         run.say(note)
     judge("literature", partly_known, ["platinum"], note=note)

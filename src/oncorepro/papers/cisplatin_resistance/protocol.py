@@ -21,6 +21,7 @@ TWELVE = pd.MultiIndex.from_product(
     [["genes", "components"], CLASSIFIERS], names=["features", "classifier"]
 )
 KNN = TWELVE[TWELVE.isin([("genes", "KNN")])]
+QUICKEST = TWELVE[:3]
 
 
 def fold_genes(X: pd.DataFrame, y: pd.Series, pairs: pd.Series, k: int) -> pd.DataFrame:
@@ -81,7 +82,7 @@ def fold_calls(
 
     folds = [(np.flatnonzero(names != name), np.flatnonzero(names == name)) for name in chosen]
     calls = over_folds(one_fold, np.arange(len(y)), y.to_numpy(), folds, "pairs")
-    return _stacked(calls, y, folds, models).loc[y.index]
+    return _stacked(calls, y, folds, models).loc[y.index[pairs.isin(chosen.columns)]]
 
 
 def _stacked(calls: list, y: pd.Series, folds: list[Fold], models: pd.MultiIndex) -> pd.DataFrame:
@@ -92,6 +93,31 @@ def _stacked(calls: list, y: pd.Series, folds: list[Fold], models: pd.MultiIndex
 def accuracies(calls: pd.DataFrame, y: pd.Series) -> pd.Series:
     """The accuracy of each model."""
     return calls.eq(y[calls.index].to_numpy(), axis=0).mean()
+
+
+def best_accuracy(
+    X: pd.DataFrame,
+    y: pd.Series,
+    pairs: pd.Series,
+    chosen: pd.DataFrame,
+    components: int,
+    seed: int,
+) -> float:
+    """The highest of the accuracies of `fold_calls`, in less time.
+
+    The quickest models set a mark. Each other one stops once it has erred as often as that.
+    """
+
+    def mistakes(folds: pd.Index, models: pd.MultiIndex) -> pd.Series:
+        calls = fold_calls(X, y, pairs, chosen[folds], components, seed, models)
+        return calls.ne(y[calls.index], axis=0).sum()
+
+    mark = mistakes(chosen.columns, QUICKEST).min()
+    errors = pd.Series(0, TWELVE.drop(QUICKEST))
+    for start in range(0, chosen.shape[1], 5):
+        if len(hopeful := errors.index[errors < mark]):
+            errors[hopeful] += mistakes(chosen.columns[start : start + 5], hopeful)
+    return (len(y) - min(mark, errors.min())) / len(y)
 
 
 @dataclass(frozen=True, eq=False)

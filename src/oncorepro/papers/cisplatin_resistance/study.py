@@ -15,26 +15,15 @@ from oncorepro.data.symbols import current_symbols
 from oncorepro.errors import InputError, some
 from oncorepro.methods.combat import merge
 from oncorepro.outcomes import Classes
-from oncorepro.papers.cisplatin_resistance import regulators
-from oncorepro.papers.cisplatin_resistance.pairs import (
-    STATES,
-    Harmoniser,
-    complete_pairs,
-    relatives,
-)
-from oncorepro.papers.cisplatin_resistance.protocol import (
-    TWELVE,
-    Trial,
-    fold_calls,
-    fold_genes,
-    recurring,
-)
+from oncorepro.papers.cisplatin_resistance import pairs as pairing
+from oncorepro.papers.cisplatin_resistance import protocol, regulators
+from oncorepro.papers.cisplatin_resistance.protocol import TWELVE, Trial, fold_calls
 from oncorepro.parallel import pmap
 from oncorepro.report.claims import is_own
 from oncorepro.run.notebook import Run
 from oncorepro.signatures.signature import read_signatures
 
-RESISTANCE = Classes("group", tuple(STATES), "accuracy")
+RESISTANCE = Classes("group", tuple(pairing.STATES), "accuracy")
 MIN_PAIRS = 5  # An inner fold must keep three pairs, for five nearest neighbours.
 PAPER_PAIRS = 14
 UNKNOWN = "no direction"
@@ -64,7 +53,9 @@ class Study:
 
     @cached_property
     def states(self) -> pd.DataFrame:
-        table = self.cohort.samples[["patient", "group"]].assign(line=relatives(self.cohort))
+        table = self.cohort.samples[["patient", "group"]].assign(
+            line=pairing.relatives(self.cohort)
+        )
         return table.groupby(self.state_of.to_numpy()).first()
 
     @property
@@ -94,7 +85,11 @@ class Study:
     @cached_property
     def corrected(self) -> pd.DataFrame:
         """All samples, harmonised together as in the paper."""
-        return Harmoniser(self.batches).fit(self.cohort.expression, self.cohort.labels).corrected_
+        return (
+            pairing.Harmoniser(self.batches)
+            .fit(self.cohort.expression, self.cohort.labels)
+            .corrected_
+        )
 
     @cached_property
     def X(self) -> pd.DataFrame:
@@ -107,12 +102,14 @@ class Study:
 
     def signature(self, trial: Trial, recurrence: float) -> pd.Series:
         """The directions of a trial's recurring genes."""
-        return self.directions(recurring(trial.chosen, recurrence).index, trial.y)
+        return self.directions(protocol.recurring(trial.chosen, recurrence).index, trial.y)
 
 
 def paired(run: Run, cohorts: Sequence[Cohort], widest_pairs: int) -> Study:
     """The study of these cohorts' pairs, on the genes that all their samples measure."""
-    parts = [complete_pairs(run.count("as read", cohort), widest_pairs) for cohort in cohorts]
+    parts = [
+        pairing.complete_pairs(run.count("as read", cohort), widest_pairs) for cohort in cohorts
+    ]
     return Study(merge([run.count("in a pair", part) for part in parts]))
 
 
@@ -175,7 +172,7 @@ def _swapped(
     X: pd.DataFrame, y: pd.Series, pairs: pd.Series, k: int, components: int, n: int, seed: int
 ) -> list[Trial]:
     def trial(labels: pd.Series) -> Trial:
-        chosen = fold_genes(X, labels, pairs, k)
+        chosen = protocol.fold_genes(X, labels, pairs, k)
         return Trial(labels, chosen, fold_calls(X, labels, pairs, chosen, components, seed))
 
     return pmap(trial, shuffles(y, n, seed, pairs), "swapped labels", n)
