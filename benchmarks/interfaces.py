@@ -27,6 +27,9 @@ GENE_LISTS = {
     "signature-audit": {"genes": "genes"},
     "colon-signature": {"panel": "panel", "survival_genes": "prognostic"},
 }
+# Large runs of one size each.
+COLON = "colon-3440-samples"
+CISPLATIN = "cisplatin-60-pairs"
 
 
 def joined(draws):
@@ -53,6 +56,19 @@ def chapter_call(name, times, folder):
     return arguments, f"{sum(n for n, _ in sizes):,} x {sizes[0][1]:,}"
 
 
+def pairs_call(folder):
+    """The arguments that run the cisplatin chapter on 60 pairs, with 20 of 4,000 genes raised."""
+    rng = np.random.default_rng(0)
+    samples = world.sample_table("bench", paired=60)
+    samples["group"] = samples["group"].map({"normal": "sensitive", "tumor": "resistant"})
+    values = rng.normal(size=(len(samples), 4000)) + rng.normal(8, 2, 4000)
+    values[samples["group"] == "resistant", :20] += 0.7
+    table = pd.DataFrame(values, samples.index).add_prefix("GENE")
+    saved = write_cohort(Cohort("bench", table, samples, "log2"), folder / "pairs")
+    arguments = ["run", "cisplatin-resistance", "--out", folder / "out", "--discovery", saved]
+    return [*arguments, "-p", "effort", "standard"], f"{len(table)} x {table.shape[1]:,}"
+
+
 def file_call(name, times, folder):
     """The arguments of `check` or `predict` on a genome-wide CSV file, and its size."""
     samples = world.sample_table("bench", paired=FILE_SAMPLES * times // 2)
@@ -68,18 +84,28 @@ def file_call(name, times, folder):
     return ["predict", folder / "model.json", "--expression", folder / "expression.csv"], size
 
 
+def call(name, times, folder):
+    """The arguments of any case, and the size of its input."""
+    if name == "help":
+        return ["--help"], ""
+    if name == COLON:
+        return chapter_call("colon-signature", 8, folder)
+    if name == CISPLATIN:
+        return pairs_call(folder)
+    return (chapter_call if name in chapter_names() else file_call)(name, times, folder)
+
+
 def measure(name, times):
     """One line of the table, and whether the command succeeded."""
     program = shutil.which("oncorepro", path=sysconfig.get_path("scripts"))
     with tempfile.TemporaryDirectory() as folder:
-        prepare = chapter_call if name in chapter_names() else file_call
-        arguments, size = (["--help"], "") if name == "help" else prepare(name, times, Path(folder))
+        arguments, size = call(name, times, Path(folder))
         start = time.perf_counter()
         code, log, peak = watch([program, *arguments])
         seconds = time.perf_counter() - start
     if code:
         print(log[-2000:], file=sys.stderr)
-    command = f"run {name}" if name in chapter_names() else arguments[0]
+    command = f"run {arguments[1]}" if arguments[0] == "run" else arguments[0]
     return (
         f"| `{command}` | {size} | {'failed' if code else f'{seconds:.2f}'} | {peak:,} |",
         not code,
@@ -87,7 +113,7 @@ def measure(name, times):
 
 
 def main():
-    known = ["help", "check", "predict", *chapter_names()]
+    known = ["help", "check", "predict", *chapter_names(), COLON, CISPLATIN]
     parser = argparse.ArgumentParser("python -m benchmarks.interfaces", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; default: all")
     parser.add_argument("--times", nargs="+", type=int, default=[1, 10], help="default: 1 10")
@@ -97,7 +123,7 @@ def main():
     print("| Command | Samples x genes | Seconds | Peak (MB) |\n| --- | --- | --: | --: |")
     failures = 0
     for name in arguments.names or known:
-        for times in [1] if name == "help" else arguments.times:
+        for times in [1] if name in ("help", COLON, CISPLATIN) else arguments.times:
             line, succeeded = measure(name, times)
             failures += not succeeded
             print(line, flush=True)
