@@ -1,22 +1,21 @@
 """Lasso Cox regression with a cross-validated penalty, equal to R's `cv.glmnet`.
 
-Tibshirani, Stat Med 16:385 (1997). scikit-survival solves each path, with Breslow's ties.
+Tibshirani, Stat Med 16:385 (1997). Ties are Breslow's, as in glmnet.
 """
 
-import warnings
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sksurv.linear_model import CoxnetSurvivalAnalysis
-from sksurv.util import Surv
 
 from oncorepro.errors import InputError
 from oncorepro.folds import Fold, over_folds, repeated_folds
 from oncorepro.methods.concordance import c_index
 from oncorepro.methods.cox import complete
+from oncorepro.methods.elastic_net import elastic_net
 from oncorepro.methods.features import GeneSelector, known_features, learn_features
+from oncorepro.methods.losses import sorted_loss
 from oncorepro.methods.outcome import event_table, outcome
 
 PATIENCE = 10
@@ -36,6 +35,8 @@ class LassoCox(GeneSelector):
         How often the folds are dealt, and their seed.
     """
 
+    takes_missing = False
+
     def __init__(self, cv: int | list[Fold] = 10, repeats: int = 1, seed: int = 0) -> None:
         self.cv = cv
         self.repeats = repeats
@@ -54,7 +55,7 @@ class LassoCox(GeneSelector):
 
         def gain(steps: int, known: np.ndarray, train: np.ndarray, _: np.ndarray) -> np.ndarray:
             """Verweij and van Houwelingen's likelihood: all patients, less the training ones."""
-            eta = x @ _path(known, time[train], event[train], penalties[:steps], 1e-7)
+            eta = x @ _path(known, time[train], event[train], penalties[:steps])
             return _loglik(eta, time, event) - _loglik(eta[train], time[train], event[train])
 
         for steps in (25, 35, 45, 60, 80, 100):
@@ -64,7 +65,7 @@ class LassoCox(GeneSelector):
                 break
         self.deviance_ = pd.Series(deviance, penalties[:steps])
         self.penalty_ = float(penalties[best])
-        path = _path(x, time, event, penalties[: best + 1], 1e-12)
+        path = _path(x, time, event, penalties[: best + 1])
         self.coef_ = pd.Series(path[:, -1] * (best > 0), X.columns)
         self.genes_ = list(X.columns[self.coef_ != 0])
         self.mean_ = X[self.genes_].mean()
@@ -93,18 +94,13 @@ def _penalties(x: np.ndarray, time: np.ndarray, event: np.ndarray) -> np.ndarray
     return largest * np.geomspace(1, 0.01 if len(x) < x.shape[1] else 1e-4, 100)
 
 
-def _path(
-    x: np.ndarray, time: np.ndarray, event: np.ndarray, penalties: np.ndarray, tol: float
-) -> np.ndarray:
-    """Coefficients, genes by penalties. A path that saturates early keeps its last solution."""
+def _path(x: np.ndarray, time: np.ndarray, event: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+    """Coefficients, genes by penalties."""
     z, scale = _standardise(x)
     if not z.any():
         return np.zeros((x.shape[1], len(penalties)))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "all coefficients are zero")
-        model = CoxnetSurvivalAnalysis(alphas=penalties, l1_ratio=1.0, tol=tol)
-        coef = model.fit(z, Surv.from_arrays(event, time)).coef_
-    return np.pad(coef, [(0, 0), (0, len(penalties) - coef.shape[1])], "edge") / scale[:, None]
+    loss, rows = sorted_loss(event, time)
+    return elastic_net(z[rows], loss, penalties, l1_ratio=1).T / scale[:, None]
 
 
 def _loglik(eta: np.ndarray, time: np.ndarray, event: np.ndarray) -> np.ndarray:
