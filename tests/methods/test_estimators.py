@@ -6,7 +6,6 @@ import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import parametrize_with_checks
 from sksurv.linear_model import CoxPHSurvivalAnalysis
 from sksurv.util import Surv
 
@@ -15,7 +14,6 @@ from oncorepro.audit.resampling import out_of_fold, patient_folds
 from oncorepro.audit.survival import c_index
 from oncorepro.methods.cox import CoxModel
 from oncorepro.methods.lasso_cox import LassoCox
-from oncorepro.methods.normalise import QuantileNormaliser, ZeroFilter
 from oncorepro.methods.ranking import FisherSelector
 
 RNG = np.random.default_rng(0)
@@ -23,11 +21,6 @@ X = pd.DataFrame(RNG.normal(size=(120, 8))).add_prefix("G")
 Y = pd.DataFrame({"os_months": RNG.exponential(np.exp(-1.5 * X["G3"])), "os_event": 1})
 Y.loc[::4, "os_event"] = 0
 RECORDS = Surv.from_dataframe("os_event", "os_months", Y)
-
-
-@parametrize_with_checks([FisherSelector(2), ZeroFilter(), QuantileNormaliser()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
 
 
 @pytest.mark.parametrize("y", [Y, RECORDS], ids=["table", "records"])

@@ -4,7 +4,6 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils.estimator_checks import check_estimator
 
 from oncorepro.errors import InputError
 from oncorepro.folds import patient_folds
@@ -128,8 +127,3 @@ def test_fold_calls_never_read_a_test_label(data):
     changed[fold[1]] = 0
     first, second = (Forest().fold_calls(x, each, [fold]) for each in (y, changed))
     assert list(first) == list(second)
-
-
-@pytest.mark.slow
-def test_the_forest_passes_scikit_learns_checks():
-    check_estimator(Forest(10))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit
+from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -24,11 +24,15 @@ class SVM(SVC):
     """A support vector machine whose `predict_proba` is the logistic of its margin.
 
     That score ranks samples and crosses one half where `predict` changes, but it is not
-    calibrated. Platt scaling would cost five more fits and could disagree with `predict`.
+    calibrated. Platt scaling would cost five more fits and could disagree with `predict`. Three
+    classes or more get the softmax of their margins.
     """
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        positive = expit(self.decision_function(X))
+        margin = self.decision_function(X)
+        if margin.ndim == 2:
+            return softmax(margin, axis=1)
+        positive = expit(margin)
         return np.column_stack([1 - positive, positive])
 
 

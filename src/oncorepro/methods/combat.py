@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError
 from oncorepro.methods.adaptation import mix_weights
+from oncorepro.methods.features import known_features, learn_features
 from oncorepro.methods.ranking import fisher_score
 
 TOLERANCE = 1e-4  # where sva::ComBat stops its iteration
@@ -76,12 +77,13 @@ class ComBat(TransformerMixin, BaseEstimator):
         self.batches = batches
         self.keep_outcome = keep_outcome
 
-    def fit(self, X: pd.DataFrame, y: ArrayLike | None = None) -> Self:
-        X = self._table(X)
+    def fit(self, X: Any, y: ArrayLike | None = None) -> Self:
+        X = self._named(learn_features(self, X), X)
+        y = _classes(y)
         rows = self._rows(X)
         _check_batches(rows, y)
-        values = _values(X, X.columns)
-        self.feature_names_in_ = X.columns
+        values = _values(X)
+        self.columns_ = X.columns
         self.effect_ = np.zeros(X.shape[1])
         varies = np.all([np.ptp(values[r], axis=0) > 0 for r in rows.values() if len(r) > 1], 0)
         if self.keep_outcome:
@@ -100,31 +102,34 @@ class ComBat(TransformerMixin, BaseEstimator):
             for batch, own in moments.items()
         }
         self.markers_ = pd.DataFrame()
-        self.labels_ = pd.Series(np.nan if y is None or np.ndim(y) > 1 else np.asarray(y), X.index)
+        self.labels_ = pd.Series(np.nan if y is None else y, X.index)
         sizes = self.labels_.value_counts()
         if len(sizes) == 2 and sizes.min() > 1 and not self.keep_outcome:
-            corrected = self.transform(X)
+            corrected = self._correct(X)
             best = fisher_score(corrected, self.labels_).nlargest(KEPT_MARKERS)
             self.markers_ = corrected[best.index]
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        X = self._table(X)
-        values = _values(X, self.feature_names_in_)
+    def transform(self, X: Any) -> Any:
+        corrected = self._correct(self._named(known_features(self, X, "columns_"), X))
+        return corrected if isinstance(X, pd.DataFrame) else corrected.to_numpy()
+
+    def _correct(self, X: pd.DataFrame) -> pd.DataFrame:
+        values = _values(X)
         corrected = np.empty_like(values)
         for batch, rows in self._rows(X).items():
             if batch not in self.maps_:
                 raise InputError(f"ComBat was not fitted on batch {batch}; `adapt` maps a new one.")
             slope, offset = self.maps_[batch]
             corrected[rows] = values[rows] * slope + offset
-        return pd.DataFrame(corrected, index=X.index, columns=self.feature_names_in_)
+        return pd.DataFrame(corrected, index=X.index, columns=self.columns_)
 
-    def fit_transform(self, X: pd.DataFrame, y: ArrayLike | None = None) -> pd.DataFrame:
+    def fit_transform(self, X: Any, y: ArrayLike | None = None) -> Any:
         self.fit(X, y)
         if not self.keep_outcome:
             return self.transform(X)
         kept = np.outer(_outcome(y), self.effect_)
-        return self.transform(self._table(X) - kept) + kept
+        return self.transform(X - kept) + kept
 
     def adapt(self, X: pd.DataFrame) -> pd.DataFrame:
         """Map a new cohort onto the training estimates, without its labels.
@@ -136,28 +141,31 @@ class ComBat(TransformerMixin, BaseEstimator):
             raise InputError("A new cohort has no labels to keep: fit without `keep_outcome`.")
         if len(X) < 3:
             raise InputError(f"Adapting to a cohort needs at least 3 samples, not {len(X)}.")
-        values = X.reindex(columns=self.feature_names_in_).to_numpy(dtype=float)
+        values = X.reindex(columns=self.columns_).to_numpy(dtype=float)
         weights = np.ones(len(X))
         if (X.reindex(columns=self.markers_.columns).std(skipna=False) > 0).any():
             weights = mix_weights(X, self.markers_, self.labels_).to_numpy()
         mean = np.average(values, axis=0, weights=weights)
         squares = len(X) * np.average((values - mean) ** 2, axis=0, weights=weights)
         slope, offset = self._map(len(X), mean, squares, self.varies_ & (np.ptp(values, 0) > 0))
-        adapted = pd.DataFrame(values * slope + offset, X.index, self.feature_names_in_)
+        adapted = pd.DataFrame(values * slope + offset, X.index, self.columns_)
         return adapted.dropna(axis=1)
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
-        return self.feature_names_in_.to_numpy()
+        if input_features is not None and not hasattr(self, "feature_names_in_"):
+            return np.asarray(input_features, dtype=object)
+        return self.columns_.to_numpy(dtype=object)
 
-    def _table(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame:
-        if isinstance(X, pd.DataFrame):
+    def _named(self, X: pd.DataFrame, given: Any) -> pd.DataFrame:
+        """`X` with the names of its samples, which it lacks if it was `given` as an array."""
+        if isinstance(given, pd.DataFrame):
             return X
         if len(X) != len(self.batches):
             raise InputError(
                 "ComBat finds a sample's batch by its name, which an array lacks. Call "
                 '`set_output(transform="pandas")` on the pipeline, or put ComBat first.'
             )
-        return pd.DataFrame(X, self.batches.index)
+        return X.set_axis(self.batches.index)
 
     def _of(self, X: pd.DataFrame) -> np.ndarray:
         batches = self.batches.reindex(X.index)
@@ -189,11 +197,18 @@ class ComBat(TransformerMixin, BaseEstimator):
         return slope, offset
 
 
-def _values(X: pd.DataFrame, genes: pd.Index) -> np.ndarray:
-    values = np.ascontiguousarray(X if X.columns.equals(genes) else X.reindex(columns=genes), float)
+def _values(X: pd.DataFrame) -> np.ndarray:
+    values = np.ascontiguousarray(X, float)
     if not (known := np.isfinite(values).all(axis=0)).all():
-        raise InputError(f"ComBat needs a value in every sample; {genes[~known][0]} lacks one.")
+        gene = X.columns[~known][0]
+        raise InputError(f"ComBat needs a value in every sample; {gene} lacks one (NaN).")
     return values
+
+
+def _classes(y: ArrayLike | None) -> np.ndarray | None:
+    """The labels in `y`. Survival, as a table or as records, has none."""
+    labels = np.asarray(y)
+    return labels if labels.ndim == 1 and not labels.dtype.names else None
 
 
 def _outcome(y: ArrayLike | None) -> np.ndarray:
@@ -202,11 +217,11 @@ def _outcome(y: ArrayLike | None) -> np.ndarray:
     return np.asarray(y, dtype=float)
 
 
-def _check_batches(rows: dict[str, np.ndarray], y: ArrayLike | None) -> None:
+def _check_batches(rows: dict[str, np.ndarray], y: np.ndarray | None) -> None:
     if max(map(len, rows.values())) < 2:
         raise InputError("ComBat needs a batch of two samples or more; check the `batch` column.")
     for batch, own in rows.items():
-        if y is not None and len(rows) > 1 and len(set(np.asarray(y)[own])) == 1:
+        if y is not None and len(rows) > 1 and len(set(y[own])) == 1:
             raise InputError(
                 f"Batch {batch} holds one class only, so its batch effect cannot be told from the "
                 "outcome. Leave it out, or join it to a batch that has both classes."

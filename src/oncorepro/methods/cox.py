@@ -167,5 +167,5 @@ def complete(X: pd.DataFrame) -> np.ndarray:
     values = X.to_numpy(dtype=float, na_value=np.nan)
     if not (known := np.isfinite(values).all(axis=0)).all():
         names = ", ".join(map(str, X.columns[~known][:10]))
-        raise InputError(f"Values are missing in {names}. Drop those samples or columns first.")
+        raise InputError(f"Values are missing in {names} (NaN). Drop those samples or columns.")
     return values

@@ -43,6 +43,7 @@ class GeneSelector(TransformerMixin, BaseEstimator):
     """A step whose `fit` sets `genes_`, and which hands those on in the form it was given."""
 
     genes_: Any
+    takes_missing = True
 
     def transform(self, X: Any) -> Any:
         kept = self._apply(known_features(self, X, "genes_"))
@@ -58,5 +59,5 @@ class GeneSelector(TransformerMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = self.takes_missing
         return tags

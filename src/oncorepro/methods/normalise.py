@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
+from sklearn.utils import Tags
 
 from oncorepro.errors import InputError
 from oncorepro.methods.features import GeneSelector, known_features, learn_features
@@ -15,8 +16,8 @@ def as_counts(table: pd.DataFrame) -> np.ndarray:
     counts = np.ascontiguousarray(table, dtype=float)
     if not np.isfinite(counts).all() or (counts < 0).any():
         raise InputError(
-            "Counts cannot be negative or missing. Give raw counts, or set the cohort's `scale` "
-            "to linear or log2."
+            "Counts cannot be negative or missing (NaN). Give raw counts, or set the cohort's "
+            "`scale` to linear or log2."
         )
     if len(empty := table.index[~counts.any(axis=1)]):
         raise InputError(f"Sample {empty[0]} has no reads in these genes. Remove it.")
@@ -54,6 +55,8 @@ class SizeFactorLog2(GeneSelector):
     The reference is the geometric mean of the training samples, over the genes with no zero.
     """
 
+    takes_missing = False
+
     def fit(self, X: Any, y: object = None) -> Self:
         X = learn_features(self, X)
         counts = as_counts(X)
@@ -81,6 +84,11 @@ class SizeFactorLog2(GeneSelector):
         values = as_counts(X) / self._factors(X).to_numpy()[:, None]
         values += 1
         return pd.DataFrame(np.log2(values, out=values), X.index, self.genes_)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = True
+        return tags
 
 
 class QuantileNormaliser(GeneSelector):

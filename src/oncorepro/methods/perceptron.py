@@ -7,6 +7,8 @@ from numba import njit
 from numpy.typing import ArrayLike
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncorepro.errors import InputError
 
@@ -28,10 +30,10 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.classes_, target = np.unique(np.asarray(y), return_inverse=True)
-        values = np.asarray(X, dtype=float)
-        if len(self.classes_) != 2 or not np.isfinite(values).all():
-            raise InputError("The neural network needs two classes and no missing value.")
+        values, labels = validate_data(self, X, y, dtype=float, ensure_all_finite="allow-nan")
+        self.classes_, target = np.unique(labels, return_inverse=True)
+        if len(self.classes_) != 2 or np.isnan(values).any():
+            raise InputError("The neural network needs two classes and no missing value (NaN).")
         random, start = np.random.RandomState(self.random_state), []
         for inputs, outputs in (values.shape[1], self.hidden), (self.hidden, 1):
             bound = np.sqrt(6 / (inputs + outputs))  # Glorot and Bengio 2010
@@ -44,12 +46,20 @@ class Perceptron(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        units = np.maximum(np.asarray(X, dtype=float) @ self.first_[:-1] + self.first_[-1], 0)
+        check_is_fitted(self)
+        values = validate_data(self, X, dtype=float, reset=False)
+        units = np.maximum(values @ self.first_[:-1] + self.first_[-1], 0)
         positive = expit(units @ self.second_[:-1] + self.second_[-1])
         return np.column_stack([1 - positive, positive])
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
 
 
 @njit(cache=True, fastmath=True)

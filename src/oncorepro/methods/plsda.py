@@ -1,19 +1,21 @@
 """Samples on two components: PLS-DA (Barker and Rayens, J Chemometrics 2003) and PCA."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import optimize
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from oncorepro.errors import InputError
 
 
-class PLSDA(ClassifierMixin, BaseEstimator):
+class PLSDA(ClassifierMixin, TransformerMixin, BaseEstimator):
     """Partial least squares on scaled genes and class indicators.
 
     A sample goes to the class whose fitted indicator most exceeds that class's share of the
@@ -23,26 +25,40 @@ class PLSDA(ClassifierMixin, BaseEstimator):
     def __init__(self, components: int = 2) -> None:
         self.components = components
 
-    def fit(self, X: pd.DataFrame, y: pd.Series) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y)
+        check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
-            raise InputError("PLS-DA needs samples of at least two groups.")
+            raise InputError("PLS-DA needs samples of at least two groups, not one class.")
         indicators = np.eye(len(self.classes_))[codes]
         self.shares_ = indicators.mean(axis=0)
         model = PLSRegression(min(self.components, X.shape[1]), tol=1e-12, max_iter=5000)
         self.model_ = model.fit(X, indicators)
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        scores = pd.DataFrame(self.model_.transform(X), X.index)
-        return scores.rename(columns=lambda i: f"PLS-DA component {i + 1}")
+    def transform(self, X: Any) -> Any:
+        values = self._values(X)
+        scores = self.model_.transform(values)
+        if not isinstance(X, pd.DataFrame):
+            return scores
+        return pd.DataFrame(scores, X.index).rename(columns=lambda i: f"PLS-DA component {i + 1}")
 
-    def decision_function(self, X: pd.DataFrame) -> np.ndarray:
-        excess = self.model_.predict(X) - self.shares_
+    def decision_function(self, X: Any) -> np.ndarray:
+        excess = self._excess(X)
         return excess[:, 1] if len(self.classes_) == 2 else excess
 
-    def predict(self, X: pd.DataFrame) -> np.ndarray:
-        return self.classes_[(self.model_.predict(X) - self.shares_).argmax(axis=1)]
+    def predict(self, X: Any) -> np.ndarray:
+        best = self._excess(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _values(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False)
+
+    def _excess(self, X: Any) -> np.ndarray:
+        values = self._values(X)
+        return self.model_.predict(values) - self.shares_
 
 
 def principal_components(X: pd.DataFrame) -> pd.DataFrame:

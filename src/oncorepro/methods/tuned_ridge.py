@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from oncorepro.methods.concordance import c_index
 from oncorepro.methods.cox import complete
 from oncorepro.methods.features import known_features, learn_features
 from oncorepro.methods.outcome import event_table, outcome
@@ -122,3 +123,10 @@ class TunedRidge(BaseEstimator):
         if self.classes_ is None:
             return scores
         return self.classes_[scores.argmax(axis=1) if scores.ndim == 2 else 1 * (scores > 0)]
+
+    def score(self, X: Any, y: Any) -> float:
+        """Uno's C-index for survival, and accuracy for classes."""
+        predicted = self.predict(X)
+        if self.classes_ is None:
+            return c_index(y, predicted)
+        return float(np.mean(predicted == np.asarray(y)))
