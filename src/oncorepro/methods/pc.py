@@ -40,7 +40,7 @@ class PCStable(BaseEstimator):
         X = learn_features(self, X)
         values = X.to_numpy(dtype=float)
         if len(values) < 4 or not np.isfinite(values).all():
-            raise InputError("A network needs at least 4 samples, with no missing values.")
+            raise InputError("A network needs at least 4 samples, with no missing values (NaN).")
         linked, separators = skeleton(values, self.alpha)
         arrows = _orient(linked, separators)
         source, target = np.nonzero(arrows | np.triu(linked & ~arrows.T))

@@ -38,6 +38,8 @@ class PPFS(GeneSelector):
     >>> make_pipeline(SignalToNoiseSelector(430), PPFS()).fit(X, y)[-1].genes_
     """
 
+    takes_missing = False
+
     def __init__(
         self,
         alpha: float = 0.05,
@@ -57,11 +59,11 @@ class PPFS(GeneSelector):
         if self.folds < 1 or not 2.0**-self.repeats < self.alpha < 1:
             raise InputError("PPFS needs a fold or more, and alpha between 1 / 2^repeats and 1.")
         if X.empty or not np.isfinite(X.to_numpy()).all():
-            raise InputError("PPFS needs at least one gene, and no missing values.")
+            raise InputError("PPFS needs at least one gene, and no missing values (NaN).")
         ratio = signal_to_noise(X, y).sort_index()
         genes = ratio.sort_values(ascending=False, kind="stable").index
         x = np.ascontiguousarray(X[genes], dtype=np.float32)
-        labels = np.unique(y, return_inverse=True)[1]
+        labels = np.unique(np.asarray(y), return_inverse=True)[1]
         folds = patient_folds(pd.Series(labels), None, self.folds, self.random_state)
 
         def search(k: int) -> tuple[np.ndarray, np.ndarray]:
