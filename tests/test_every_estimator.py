@@ -235,6 +235,7 @@ EXCUSED = {
         "A gap in a gene is handed on, as gaps in its features.": "estimators_nan_inf",
         "It always gives a table, as only the columns name a pair.": "transformer_preserve_dtypes",
     },
+    PPFS: {"Only `fit` needs every value: `transform` hands a gap on.": "estimators_nan_inf"},
     PCStable: {WORDING: "fit2d_1sample"},
     LassoCox: {
         WORDING: "fit2d_1sample",
