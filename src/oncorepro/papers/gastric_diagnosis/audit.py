@@ -40,6 +40,7 @@ from oncorepro.papers.gastric_diagnosis.study import (
 from oncorepro.parallel import pmap
 from oncorepro.plots.audit import ladder, null_distribution
 from oncorepro.plots.theme import GREY
+from oncorepro.report.rows import p_words, table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -101,11 +102,11 @@ def show_held_out(run: Run, panel: Panel, models: dict[str, HeldOut]) -> None:
     run.figure("models", f"Each model on the held-out patients of {study.name}.", on=study.sources)
     run.metric("nested_auc", {name: each.estimate for name, each in models.items()})
     if study.offers_choice:
-        run.headline(leak_free=svm.value, interval=svm.estimate[1:])
+        run.headline(leak_free=svm)
         sentence = f"With every step inside the folds, the SVM's AUC is {svm}."
     else:
-        for key in ("leak_free", "interval", "random_genes"):
-            run.skip(key, "These cohorts have too few other genes to choose among.")
+        reason = "These cohorts have too few other genes to choose among."
+        run.headline(leak_free=reason, interval=reason, random_genes=reason)
         sentence = (
             f"With the panel fixed, and the rest inside the folds, the SVM's AUC is {svm}. "
             "This does not undo any part that the cohorts had in choosing the genes."
@@ -122,14 +123,13 @@ def gain(run: Run, better: HeldOut, simpler: HeldOut) -> str:
 
 
 def show_random(run: Run, control: Control, size: int) -> None:
-    run.headline(random_genes=control.median)
+    run.headline(random_genes=control)
     run.metric("random_genes", control)
     null_distribution(control.values, control.observed, "AUC, logistic model", "random panels")
     run.figure("random-panels", f"Random panels of {size}. The line is for the chosen genes.")
-    doubt = "" if control.settled else ", which is borderline"
     run.finding(
         f"Random panels of {size} have a median AUC of {control.median:.2f}, against "
-        f"{control.observed:.2f} for genes chosen inside the folds (p = {control.p:.2g}{doubt})."
+        f"{control.observed:.2f} for genes chosen inside the folds ({p_words(control)})."
     )
 
 
@@ -146,9 +146,9 @@ def show_external(
         run.metric(f"SVM AUC, {each.name}", each)
         rows[each.name] = {"samples": len(each.y), "mode that counts": each.mode}
         rows[each.name] |= {f"AUC, {mode}": str(each.estimates[mode]) for mode in MODES}
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("cohort")
+    table = table_of(rows, "cohort")
     run.table("external", table, "The SVM on cohorts that it never saw.", on=panel.cohorts)
-    run.headline(external={each.name: each.value for each in results})
+    run.headline(external={each.name: each for each in results})
 
     y = TUMOUR.y(outside)
     draws = run.effort.bootstraps
@@ -233,14 +233,13 @@ def leave_cohorts_out(study: Study, genes: HubPanel | list[str], **cv: Any) -> l
 
 
 def show_left_out(run: Run, left_out: dict[str, list[Validation]]) -> None:
-    rows = []
+    rows = {}
     for group, results in left_out.items():
         for each in results:
             run.metric(f"AUC with {each.name} left out", each)
-            rows.append((f"{each.name}, {each.mode}", group, *each.estimate))
+            rows[group, f"{each.name}, {each.mode}"] = each
     if not rows:
         run.skip("leaving a cohort out", "There is only one cohort.")
         return
-    table = pd.DataFrame(rows, columns=["row", "section", *Estimate._fields])
-    ladder(table.set_index("row"), INTERVAL, {"chance": 0.5})
+    ladder(table_of(rows, "section", "cohort"), INTERVAL, {"chance": 0.5})
     run.figure("cohorts", "The untuned SVM on each cohort, fitted on the others of its group.")

@@ -40,7 +40,7 @@ def _judge(
 
 def _lacks(run: Run, name: str, cohorts: Sequence[Cohort]) -> str:
     """Why a claim that describes the paper's own cohorts cannot be tested, if it cannot."""
-    wanted = next(c["cohorts"] for c in run.chapter.paper["claims"] if c["id"] == name)
+    wanted = run.stated[name]["cohorts"]
     if {cohort.accession for cohort in cohorts if cohort.genes == "all"} == set(wanted):
         return ""
     return f"It describes {words(wanted)} with all genes, which this run lacks."
@@ -141,9 +141,9 @@ def on_spreading(
 def _is_judged(run: Run, panel: Panel, evidence: tuple[str, ...]) -> bool:
     """Mark the claims with this evidence as out of reach, until `_judge_all` says otherwise."""
     reason = "It needs the paper's three genes in cohorts of the stomach, which this run lacks."
-    for claim in run.chapter.paper["claims"]:
+    for name, claim in run.stated.items():
         if claim.get("evidence") in evidence:
-            run.untestable(claim["id"], reason)
+            run.untestable(name, reason)
     return is_papers(panel)
 
 

@@ -1,21 +1,16 @@
 """The figure and the sentences that open the chapter."""
 
 from collections.abc import Sequence
-
-import pandas as pd
+from typing import Any
 
 from oncorepro.audit.external import Validation
 from oncorepro.audit.held_out import HeldOut
 from oncorepro.audit.metrics import Estimate
 from oncorepro.papers.gastric_diagnosis.audit import INTERVAL
 from oncorepro.papers.gastric_diagnosis.protocol import EXTERNAL
-from oncorepro.papers.gastric_diagnosis.study import (
-    Panel,
-    caveat,
-    chose_papers_genes,
-    is_papers,
-)
+from oncorepro.papers.gastric_diagnosis.study import Panel, caveat, chose_papers_genes, is_papers
 from oncorepro.plots.audit import ladder
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -32,17 +27,15 @@ def conclude(
     inside = "Held-out patients of the training cohorts"
     if panel.study.offers_choice:
         inside = "Held-out patients, genes chosen in each fold"
-    rows = [(inside, "SVM", *svm), (inside, "Logistic", *models["Logistic"].estimate)]
-    for name, area in together.items():
-        rows.append((_outside(panel, results), name, *area))
+    rows: dict[Any, Any] = {(inside, name): models[name] for name in ("SVM", "Logistic")}
+    rows |= {(_outside(panel, results), name): area for name, area in together.items()}
     if len(results) > 1:
-        rows += [("The SVM, by cohort", f"{r.name}, {r.mode}", *r.estimate) for r in results]
+        rows |= {("The SVM, by cohort", f"{each.name}, {each.mode}"): each for each in results}
     marks = {"chance": 0.5}
     if is_papers(panel):
         marks["paper, test set"] = run.published("test-auc")
         marks[f"paper, {EXTERNAL}"] = run.published("external-auc")["SVM"]
-    table = pd.DataFrame(rows, columns=["section", "row", *Estimate._fields])
-    ladder(table.set_index("row"), INTERVAL, marks)
+    ladder(table_of(rows, "section", "model"), INTERVAL, marks)
     caption = f"How well {words(panel.genes)} tell tumour from normal tissue."
     run.figure("verdict", caption, lead=True, on=panel.cohorts)
 

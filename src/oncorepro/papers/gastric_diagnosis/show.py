@@ -212,12 +212,10 @@ def splits(
     run.metric("splits", areas.agg(["median", "min", "max"]))
     run.metric("shuffled", control)
     run.metric("panel", panel.name)
-    run.headline(metric="AUC of the SVM", as_published=control.observed, baseline=0.5)
-    run.headline(shuffled=control.median)
-    if is_papers(panel):
-        run.headline(paper=run.published("test-auc"))
-    else:
-        run.skip("paper", "The paper's figure is for its own three genes, in the stomach.")
+    other = "The paper's figure is for its own three genes, in the stomach."
+    paper = run.published("test-auc") if is_papers(panel) else other
+    run.headline(metric="AUC of the SVM", paper=paper, as_published=control.observed)
+    run.headline(shuffled=control, baseline=0.5)
     run.finding(
         f"By the paper's protocol, the SVM on {words(panel.genes)} has a median test AUC of "
         f"{control.observed:.2f} over {len(areas)} splits, which run from {areas.min():.2f} to "

@@ -59,9 +59,8 @@ def elimination_curve(
     def eliminate(known: pd.DataFrame, stages: pd.Series, new: pd.DataFrame) -> pd.DataFrame:
         calls = {}
         for kind in kinds:
-            for kept, forest in halve(
-                candidates(edges, known, stages, kind, seed), stages, 1, seed
-            ):
+            values = candidates(edges, known, stages, kind, seed)
+            for kept, forest in halve(values, stages, 1, seed):
                 calls[kind, len(kept)] = forest.predict(edges.transform(new, kept.index).to_numpy())
         return pd.DataFrame(calls, new.index)
 

@@ -16,6 +16,7 @@ from oncorepro.outcomes import Classes
 from oncorepro.papers.lung_staging.study import STAGE
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.theme import GREY
+from oncorepro.report.rows import p_words, table_of
 from oncorepro.run.notebook import Run
 
 LATE = Classes("extent", ("early", "late"))
@@ -24,9 +25,8 @@ EXTENT = {"I": "early", "II": "early", "III": "late", "IV": "late"}
 
 def with_extent(cohort: Cohort) -> Cohort:
     """The cohort with the column that `LATE` reads."""
-    return replace(
-        cohort, samples=cohort.samples.assign(extent=cohort.samples["stage"].map(EXTENT))
-    )
+    extent = cohort.samples["stage"].map(EXTENT)
+    return replace(cohort, samples=cohort.samples.assign(extent=extent))
 
 
 def four_stages(run: Run, edges: EdgeFeatures, features: pd.MultiIndex) -> None:
@@ -46,27 +46,21 @@ def four_stages(run: Run, edges: EdgeFeatures, features: pd.MultiIndex) -> None:
         )
         chance = STAGE.chance(result.y, result.table)
         rows[cohort.name] = {"mode": result.mode, **result.estimate._asdict(), "chance": chance}
-    if not found:
-        run.skip("external", "No validation cohort has stages and all the chosen genes.")
-        return
-    run.metric("external", found)
-    run.headline(external={name: result.value for name, result in found.items()})
-    table = pd.DataFrame.from_dict(rows, "index").rename(columns={"value": "macro F1"})
-    run.table("external", table.rename_axis("cohort"), "The chosen features on other cohorts.")
+    run.headline(external=found or "No validation cohort has stages and all the chosen genes.")
+    if found:
+        run.metric("external", found)
+        table = table_of(rows, "cohort").rename(columns={"value": "macro F1"})
+        run.table("external", table, "The chosen features on other cohorts.")
 
 
 def show_early_late(run: Run, model: Any, own: HeldOut) -> None:
     """`model` in its `own` folds, and refitted for each validation cohort on the shared genes."""
     run.metric("early_late_auc", own.estimate)
-    name = f"{run.discovery[0].name}, held out"
-    rows = [{"name": name, "series": "chosen genes", **own.estimate._asdict()}]
+    rows: dict[Any, Any] = {("chosen genes", f"{run.discovery[0].name}, held out"): own}
     sentences = [f"For early against late stage, a plain model has a held-out AUC of {own}."]
     for cohort in run.validation:
         transfer = Transfer(with_extent(run.training[0]), with_extent(cohort), LATE)
-        if (
-            min(LATE.size(transfer.y), LATE.size(transfer.training_y)) < 2
-            or len(transfer.genes) < 2
-        ):
+        if min(LATE.size(transfer.y), LATE.size(transfer.training_y), len(transfer.genes)) < 2:
             reason = "It takes two early and two late tumours, and shared genes."
             run.skip(f"early against late on {cohort.name}", reason)
             continue
@@ -77,15 +71,13 @@ def show_early_late(run: Run, model: Any, own: HeldOut) -> None:
         panels = (len(genes), run.effort.panels, run.cv["seed"])
         control = transfer.random_genes(result, model[-1], *panels, most=2 * run.effort.panels)
         run.metric(f"early_late_auc on {cohort.name}", {**result.summary(), "random": control})
-        name = f"{cohort.name}, {result.mode}"
-        rows.append({"name": name, "series": "chosen genes", **result.estimate._asdict()})
-        rows.append({"name": name, "series": "random genes", **control.estimate._asdict()})
-        sentences.append(
-            f"On {cohort.name} it has {result}; random genes have {control.median:.2f} "
-            f"(p = {control.p:.2g}{'' if control.settled else ', which is borderline'})."
-        )
-    table = pd.DataFrame(rows).set_index("name")
-    ladder(table, "AUC", {"chance": 0.5}, colors={"random genes": GREY})
+        rows["chosen genes", f"{cohort.name}, {result.mode}"] = result
+        rows["random genes", f"{cohort.name}, {result.mode}"] = control
+        random = f"random genes have {control.median:.2f} ({p_words(control)})"
+        sentences.append(f"On {cohort.name} it has {result}; {random}.")
+    ladder(
+        table_of(rows, "series", "cohort"), "AUC", {"chance": 0.5}, colors={"random genes": GREY}
+    )
     run.figure(
         "early-late",
         "The AUC for late against early stage, with its 95% interval. Grey is the median and the "

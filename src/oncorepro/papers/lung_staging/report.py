@@ -1,6 +1,7 @@
 """The figures that gather many runs, and the audit's closing words."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,12 @@ from oncorepro.papers.lung_staging.protocol import SERIES, Trial, Trials, spread
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.theme import GREEN, GREY, PURPLE, VERMILION
 from oncorepro.report.claims import ALPHA, agrees
+from oncorepro.report.rows import control_table, table_of
 from oncorepro.run.notebook import Run
 
-ALL = next(iter(SERIES))
+ALL, GENES = SERIES
+METHOD = "The paper's method, as we read it"
+WHAT_IFS = "Our what-ifs: not in the paper"
 
 
 def _ranges(trials: Sequence[Trial]) -> pd.DataFrame:
@@ -50,10 +54,9 @@ def show_controls(run: Run, noise: Control, calls: Control, genes: Control) -> N
     run.metric("calls_at_random", calls)
     run.metric("random_genes", genes)
     controls = {"Shuffled stages": noise, "Calls dealt at random": calls, "Random genes": genes}
-    rows = {name: {"our score": c.observed, **c.summary()} for name, c in controls.items()}
     run.table(
         "controls",
-        pd.DataFrame.from_dict(rows, "index").rename_axis("control"),
+        control_table(controls),
         "Macro F1 of the controls. Shuffled stages face the score chosen on all samples, and the "
         "other two face the leak-free score.",
     )
@@ -67,26 +70,19 @@ def show_ladder(
     what_ifs: dict[str, dict[str, pd.Series]],
 ) -> None:
     """Every protocol on one axis."""
-    rows = []
-    for series, name in zip(SERIES, ["combination", "gene"], strict=True):
-        method = {"series": series, "section": "The paper's method, as we read it"}
-        for protocol, estimate in {
-            "Chosen on all samples": _ranges(trials.true).loc[name],
-            "The same, on shuffled stages": _ranges(trials.shuffled).loc[name],
-            "Chosen inside the folds": inside[series].estimate._asdict(),
-        }.items():
-            rows.append({"protocol": protocol, **method, **estimate})
-    rows.append({"protocol": "Random genes", **method, **random_genes.estimate._asdict()})
+    rows: dict[tuple[str, str, str], Any] = {}
+    for series, name in {ALL: "combination", GENES: "gene"}.items():
+        rows[METHOD, series, "Chosen on all samples"] = _ranges(trials.true).loc[name]
+        rows[METHOD, series, "The same, on shuffled stages"] = _ranges(trials.shuffled).loc[name]
+        rows[METHOD, series, "Chosen inside the folds"] = inside[series]
+    rows[METHOD, GENES, "Random genes"] = random_genes
     for protocol, scores in what_ifs.items():
-        for series, score in scores.items():
-            variant = {"series": series, "section": "Our what-ifs: not in the paper"}
-            rows.append({"protocol": protocol, **variant, "value": score["macro"]})
-    table = pd.DataFrame(rows).set_index("protocol")
+        rows |= {(WHAT_IFS, series, protocol): f1["macro"] for series, f1 in scores.items()}
+    table = table_of(rows, "section", "series", "protocol")
     marks = {"chance": inside[ALL].chance}
     if not run.simulated:
         marks["the paper (average not named)"] = run.published("f1-combined")
-    colors = dict(zip(SERIES, (PURPLE, GREEN), strict=True))
-    ladder(table, "Macro F1", marks, colors=colors).set_xlim(0, 1.02)
+    ladder(table, "Macro F1", marks, colors={ALL: PURPLE, GENES: GREEN}).set_xlim(0, 1.02)
     run.figure(
         "ladder",
         "Macro F1 under each protocol. Lines are the range over splits or shuffles in the first "
@@ -95,41 +91,35 @@ def show_ladder(
         "The shaded block holds our own what-ifs, which the paper does not describe.",
         lead=True,
     )
-    run.table("ladder", table.rename(columns={"value": "macro", "series": "features"}))
+    run.table("ladder", table.rename(columns={"value": "macro"}))
     ours = pd.Series([scores[ALL]["macro"] for scores in what_ifs.values()])
     run.finding(
         f"Our own what-ifs, which the paper does not describe, give a macro F1 of {ours.min():.2f} "
         f"to {ours.max():.2f}. They show how a high figure can arise, not what the authors did."
     )
-    run.metric("ladder", table.loc[table["series"] == ALL, "value"])
-    run.metric("ladder_genes_alone", table.loc[table["series"] != ALL, "value"])
+    run.metric("ladder", table["value"].droplevel("section")[ALL])
+    run.metric("ladder_genes_alone", table["value"].droplevel("section")[GENES])
 
 
 def conclude(run: Run, trials: Trials, held_out: HeldOut, noise: Control, random: Control) -> None:
     """Set the headline and the conclusion."""
-    _, low, high = held_out.estimate
-    run.headline(metric="Macro F1 over the stages", as_published=noise.observed)
-    run.headline(leak_free=held_out.value, interval=[low, high], baseline=held_out.chance)
-    run.headline(shuffled=noise.median, random_genes=random.median)
     paper = run.published("f1-combined")
-    run.skip(
-        "paper", f"The paper reports an F1 of {paper}, but our copy does not name the average."
-    )
+    unnamed = f"The paper reports an F1 of {paper}, but our copy does not name the average."
+    run.headline(metric="Macro F1 over the stages", paper=unnamed, as_published=noise.observed)
+    run.headline(leak_free=held_out, baseline=held_out.chance, shuffled=noise, random_genes=random)
     run.metric("as_published", spread(trials.true)["combination"].median())
     run.metric("leak_free", averages(held_out.table["y"], held_out.table["predicted"]))
     run.metric("guessing", held_out.chance)
 
     best = pd.Series([best_f1(trial) for trial in trials.true])
     reached = best.map(lambda value: agrees("performance", paper, value))
-    reaches = (
-        "reaches" if reached.all() else "at times reaches" if reached.any() else "does not reach"
-    )
+    reaches = {1: "reaches", 0: "does not reach"}.get(reached.mean(), "at times reaches")
     gains = np.mean([beyond_noise(trials, KINDS, trial) for trial in trials.true])
     is_shown = gains > 0.5 and 1 / (1 + len(trials.shuffled)) <= ALPHA
     combining = "gains more" if is_shown else "is not shown to gain more"
     right = accuracy(held_out.table["y"], held_out.table["predicted"])
     commonest = majority_accuracy(held_out.y)
-    worth = "better" if low > held_out.chance else "not clearly better"
+    worth = "better" if held_out.estimate.low > held_out.chance else "not clearly better"
     given = run.results["parameters"]["panel"]
     source = "the list supplied" if given else "candidate genes of our own"
     run.conclude(
