@@ -9,6 +9,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import psutil
@@ -27,8 +28,18 @@ class PeerMissing(BenchmarkError):
     """The peer is not installed, or does not fit in memory."""
 
 
+class Watched(NamedTuple):
+    """A finished command. `silence` is the longest that it went without printing, in seconds."""
+
+    code: int
+    log: str
+    peak_mb: int
+    seconds: float
+    silence: float
+
+
 def watch(command, **environment):
-    """Run a command on two cores. Gives its exit code, its output and its peak memory in MB.
+    """Run a command on two cores.
 
     Memory is sampled: the resident size of the process, plus what its workers hold on their own.
     """
@@ -39,16 +50,22 @@ def watch(command, **environment):
         )
         if hasattr(process, "cpu_affinity"):
             process.cpu_affinity(process.cpu_affinity()[:CORES])
-        peak = workers = tick = 0
+        peak = workers = tick = printed = 0
+        moments = [time.perf_counter()]
         while process.poll() is None:
             with suppress(psutil.Error):  # A process may end while we look.
                 if tick % 50 == 0:
                     workers = sum(p.memory_full_info().uss for p in process.children(True))
                 peak = max(peak, process.memory_info().rss + workers)
+            if (size := os.fstat(log.fileno()).st_size) > printed:
+                printed = size
+                moments.append(time.perf_counter())
             tick += 1
             time.sleep(0.005)
+        gaps = np.diff([*moments, time.perf_counter()])
         log.seek(0)
-        return process.returncode, log.read().strip(), round(peak / 1e6)
+        output = log.read().strip()
+        return Watched(process.returncode, output, round(peak / 1e6), gaps.sum(), gaps.max())
 
 
 def write_inputs(data, folder):
@@ -73,7 +90,8 @@ def run_side(module, side, folder, source="input"):
         command = [rscript, HERE / "side.R", HERE / f"{name}.R"]
     elif side == "peer":
         environment["PYTHONPATH"] = os.environ.get("PEER_PATH", str(HERE.parent / "_build/peers"))
-    code, log, peak = watch([*command, folder / "warm", folder / source, out], **environment)
+    words = [*command, folder / "warm", folder / source, out]
+    code, log, peak, _, _ = watch(words, **environment)
     if code == PEER_MISSING and side == "peer":
         raise PeerMissing(f"{log.splitlines()[-1]}. book/guide/speed.md says how to install it.")
     if code and side == "peer" and "vector memory" in log:

@@ -1,31 +1,42 @@
-"""Time the commands that users call, on small simulated cohorts and on ten times the samples."""
+"""Time what users call, as a function, a notebook and a command, on small and large inputs."""
 
 import argparse
+import json
 import shutil
 import sys
 import sysconfig
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from benchmarks.harness import watch
 from oncorepro.audit.panel import logistic
 from oncorepro.cohort import Cohort
 from oncorepro.data.read import write_cohort
 from oncorepro.data.simulate import world
+from oncorepro.papers.signature_census.simulate import formulas
 from oncorepro.report.models import save_logistic
 from oncorepro.run.chapters import ROLES, Chapter, chapter_names
 from oncorepro.run.inputs import simulated_cohorts
 
-FILE_SAMPLES, FILE_GENES = 200, 20_000
+FILE_SAMPLES = 200
+FILE_GENES = 20_000
 # Parameters that name genes, and the planted list that each takes.
 GENE_LISTS = {
     "signature-audit": {"genes": "genes"},
     "colon-signature": {"panel": "panel", "survival_genes": "prognostic"},
+}
+COHORTS = "read_cohort(discovery[0]), [read_cohort(each) for each in validation]"
+FUNCTIONS = {
+    "signature-audit": f"audit_signatures(genes, {COHORTS})",
+    "signature-builder": f"build_signature({COHORTS})",
+    "check": "read_cohort(folder)",
+    "predict": "load_model(model).predict(read_files(expression))",
 }
 # Large runs of one size each.
 COLON = "colon-3440-samples"
@@ -42,22 +53,28 @@ def joined(draws):
     return replace(draws[0], expression=pd.concat(values), samples=pd.concat(tables), truth={})
 
 
-def chapter_call(name, times, folder):
-    """The arguments that run a chapter on `times` draws of its cohorts, and their size."""
+def chapter_inputs(name, times, folder):
+    """The parameters that run a chapter on `times` draws of its cohorts, and their size."""
     draws = [simulated_cohorts(Chapter(name), seed) for seed in range(times)]
-    arguments, sizes = ["run", name, "--out", folder / "out"], []
+    values = {}
+    sizes = []
     for role in ROLES:
         for cohort in map(joined, zip(*(draw.get(role, []) for draw in draws), strict=True)):
-            arguments += [f"--{role}", write_cohort(cohort, folder / role / cohort.name)]
+            values.setdefault(role, []).append(str(write_cohort(cohort, folder / cohort.name)))
             sizes.append(cohort.expression.shape)
     truth = draws[0]["discovery"][0].truth
     for parameter, planted in GENE_LISTS.get(name, {}).items():
-        arguments += ["-p", parameter, ",".join(truth[planted])]
-    return arguments, f"{sum(n for n, _ in sizes):,} x {sizes[0][1]:,}"
+        values[parameter] = truth[planted]
+    if name == "signature-census":
+        formulas().to_csv(folder / "formulas.csv", index=False)
+        values["genes"] = [str(folder / "formulas.csv")]
+    if name.startswith("signature"):
+        values["effort"] = "standard"  # As their functions have it.
+    return values, f"{sum(n for n, _ in sizes):,} x {sizes[0][1]:,}"
 
 
-def pairs_call(folder):
-    """The arguments that run the cisplatin chapter on 60 pairs, with 20 of 4,000 genes raised."""
+def pairs_inputs(folder):
+    """The parameters of the cisplatin chapter on 60 pairs, with 20 of 4,000 genes raised."""
     rng = np.random.default_rng(0)
     samples = world.sample_table("bench", paired=60)
     samples["group"] = samples["group"].map({"normal": "sensitive", "tumor": "resistant"})
@@ -65,68 +82,91 @@ def pairs_call(folder):
     values[samples["group"] == "resistant", :20] += 0.7
     table = pd.DataFrame(values, samples.index).add_prefix("GENE")
     saved = write_cohort(Cohort("bench", table, samples, "log2"), folder / "pairs")
-    arguments = ["run", "cisplatin-resistance", "--out", folder / "out", "--discovery", saved]
-    return [*arguments, "-p", "effort", "standard"], f"{len(table)} x {table.shape[1]:,}"
+    return {"discovery": [str(saved)], "effort": "standard"}, f"{len(table)} x {table.shape[1]:,}"
 
 
-def file_call(name, times, folder):
-    """The arguments of `check` or `predict` on a genome-wide CSV file, and its size."""
+def file_inputs(times, folder):
+    """A genome-wide CSV file and a model of ten of its genes, and the file's size."""
     samples = world.sample_table("bench", paired=FILE_SAMPLES * times // 2)
     values = np.random.default_rng(0).normal(8, 1.5, (len(samples), FILE_GENES)).round(3)
     table = pd.DataFrame(values, samples.index).add_prefix("GENE")
-    table.T.to_csv(folder / "expression.csv", index_label="gene")
+    paths = {"folder": folder, "model": folder / "m.json", "expression": folder / "expression.csv"}
+    matrix = pa.Table.from_pandas(table.T.reset_index(names="gene"))
+    csv.write_csv(matrix, paths["expression"], csv.WriteOptions(quoting_style="none"))
     samples.to_csv(folder / "samples.csv")
-    size = f"{len(samples):,} x {FILE_GENES:,}"
-    if name == "check":
-        return ["check", folder], size
-    cohort, genes = Cohort("bench", table, samples, "log2"), list(table.columns[:10])
-    save_logistic(folder / "model.json", logistic().fit(table[genes], cohort.labels), cohort, genes)
-    return ["predict", folder / "model.json", "--expression", folder / "expression.csv"], size
+    cohort = Cohort("bench", table, samples, "log2")
+    genes = list(table.columns[:10])
+    save_logistic(paths["model"], logistic().fit(table[genes], cohort.labels), cohort, genes)
+    return {name: str(path) for name, path in paths.items()}, f"{len(table):,} x {FILE_GENES:,}"
 
 
-def call(name, times, folder):
-    """The arguments of any case, and the size of its input."""
-    if name == "help":
-        return ["--help"], ""
+def inputs(name, times, folder):
+    """The chapter or command of a case, what it is given, and the size of that."""
     if name == COLON:
-        return chapter_call("colon-signature", 8, folder)
+        return "colon-signature", *chapter_inputs("colon-signature", 8, folder)
     if name == CISPLATIN:
-        return pairs_call(folder)
-    return (chapter_call if name in chapter_names() else file_call)(name, times, folder)
+        return "cisplatin-resistance", *pairs_inputs(folder)
+    if name in chapter_names():
+        return name, *chapter_inputs(name, times, folder)
+    return name, *file_inputs(times, folder)
 
 
-def measure(name, times):
-    """One line of the table, and whether the command succeeded."""
-    program = shutil.which("oncorepro", path=sysconfig.get_path("scripts"))
+def script(name):
+    return shutil.which(name, path=sysconfig.get_path("scripts"))
+
+
+def calls(name, values, folder):
+    """The words that start each interface which this chapter or command has."""
+    found = {}
+    if name in FUNCTIONS:
+        code = f"from oncorepro import *; globals().update({values!r}); {FUNCTIONS[name]}"
+        found["function"] = [sys.executable, "-c", code]
+    if name.startswith("signature"):
+        notebook = Chapter(name).notebooks[0].with_suffix(".ipynb")
+        given = json.dumps(values | {"out": str(folder / "notebook")})
+        executed = folder / "executed.ipynb"
+        found["notebook"] = [script("papermill"), notebook, executed, "-y", given, "--log-output"]
+    if name == "check":
+        words = ["check", folder]
+    elif name == "predict":
+        words = ["predict", values["model"], "--expression", values["expression"]]
+    else:
+        words = ["run", name, "--out", folder / "command"]
+        for parameter, value in values.items():
+            words += ["-p", parameter, value if isinstance(value, str) else ",".join(value)]
+    return found | {"command": [script("oncorepro"), *words]}
+
+
+def measure(case, times):
+    """Print a line of the table for each interface, and give the number that failed."""
+    failures = 0
     with tempfile.TemporaryDirectory() as folder:
-        arguments, size = call(name, times, Path(folder))
-        start = time.perf_counter()
-        code, log, peak = watch([program, *arguments])
-        seconds = time.perf_counter() - start
-    if code:
-        print(log[-2000:], file=sys.stderr)
-    command = f"run {arguments[1]}" if arguments[0] == "run" else arguments[0]
-    return (
-        f"| `{command}` | {size} | {'failed' if code else f'{seconds:.2f}'} | {peak:,} |",
-        not code,
-    )
+        name, values, size = inputs(case, times, Path(folder))
+        for interface, words in calls(name, values, Path(folder)).items():
+            run = watch(words)
+            figures = f"{run.seconds:.1f} | {run.silence:.1f} | {run.peak_mb:,}"
+            if run.code:
+                print(run.log[-2000:], file=sys.stderr)
+                figures = "failed | |"
+                failures += 1
+            print(f"| {name} | {size} | {interface} | {figures} |", flush=True)
+    return failures
 
 
 def main():
-    known = ["help", "check", "predict", *chapter_names(), COLON, CISPLATIN]
+    known = ["check", "predict", *chapter_names(), COLON, CISPLATIN]
     parser = argparse.ArgumentParser("python -m benchmarks.interfaces", description=__doc__)
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; default: all")
     parser.add_argument("--times", nargs="+", type=int, default=[1, 10], help="default: 1 10")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"cannot time {min(unknown)}; choose from {', '.join(known)}")
-    print("| Command | Samples x genes | Seconds | Peak (MB) |\n| --- | --- | --: | --: |")
+    print("| Work | Samples x genes | Interface | Seconds | Longest silence (s) | Peak (MB) |")
+    print("| --- | --- | --- | --: | --: | --: |")
     failures = 0
     for name in arguments.names or known:
-        for times in [1] if name in ("help", COLON, CISPLATIN) else arguments.times:
-            line, succeeded = measure(name, times)
-            failures += not succeeded
-            print(line, flush=True)
+        for times in [1] if name in (COLON, CISPLATIN) else arguments.times:
+            failures += measure(name, times)
     return int(failures > 0)
 
 
