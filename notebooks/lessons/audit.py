@@ -20,13 +20,27 @@
 # > It tests our adaptations on one cohort, and is no verdict on any paper.
 
 # %% tags=["hide-input"]
-from oncorepro.audit.controls import drawable, random_genes
+from functools import partial
+
+import pandas as pd
+
+from oncorepro.audit.controls import drawable, random_genes, shuffles
 from oncorepro.audit.panel import logistic
 from oncorepro.folds import patient_folds, repeated_folds
+from oncorepro.methods.differential import differential
+from oncorepro.methods.edges import NORMAL, EdgeFeatures, genes_of
 from oncorepro.methods.hubs import HubGenes
-from oncorepro.papers.lessons import report, steps
-from oncorepro.papers.lessons.protocol import Comparison, choose_in_folds, fit_all, leak_on_noise
-from oncorepro.papers.lessons.task import Task
+from oncorepro.methods.lasso_cox import LassoCox
+from oncorepro.methods.ppfs import PPFS
+from oncorepro.methods.ranking import FisherSelector, SignalToNoiseSelector
+from oncorepro.papers.gastric_diagnosis.hub_panel import fisher_folds, hub_sets
+from oncorepro.papers.gastric_prognosis.stratification import Ends, raised
+from oncorepro.papers.lessons import report
+from oncorepro.papers.lessons.protocol import Comparison, choose, choose_in_folds, together
+from oncorepro.papers.lessons.task import STAGE, Task
+from oncorepro.papers.lung_staging.elimination import TopFeatures
+from oncorepro.papers.lung_staging.stage_genes import StageGenes
+from oncorepro.parallel import pmap
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -69,32 +83,79 @@ run.say(
 # %% [markdown]
 # ## The five methods
 #
-# Each is a scikit-learn step that ranks its own genes and keeps a panel of the common size. One
-# that would keep fewer is filled up from the ranking of its first step.
+# Each is a function of the patients that it is allowed to see. It gives its own genes, best first,
+# and the ranking of its first step, which fills up a panel that would be too short.
 #
-# - **Gastric diagnosis** takes the hubs of the two [WGCNA](../../book/guide/glossary.md) modules
-#   that follow the class most closely. We rank them by Fisher score, as the paper's strict
-#   intersection with the overall top ten can be empty.
-# - **Gastric prognosis** compares the two ends of survival, and passes the genes that are raised
-#   in the early deaths to a [lasso](../../book/guide/glossary.md) Cox model. There is no second
-#   cohort here to narrow the candidates, so the strongest go on.
-# - **Cisplatin resistance** takes the top 100 by Fisher score in each of 14 folds, and keeps the
-#   genes that recur in at least half. Its folds were pairs of cell lines; ours are patients.
-# - **Colon signature** keeps 430 genes by signal-to-noise ratio (SNR). Predictive permutation
-#   feature selection (PPFS) then seeks among them a set that makes the rest redundant.
-# - **Lung staging** keeps the genes that differ from normal tissue in every class, builds features
-#   of genes and of pairs (edges), and eliminates them by a forest's importance. We take the best
-#   feature of each kind in turn and keep its genes. The common model does not see the edges.
+# **Gastric diagnosis** takes the hubs of the two [WGCNA](../../book/guide/glossary.md) modules
+# that follow the class most closely. We rank them by Fisher score, as the paper's strict
+# intersection with the overall top ten can be empty.
+
 
 # %%
-common = {"size": size, "scale": cohort.scale, "seed": seed}
-methods = {
-    "WGCNA hubs, Fisher": steps.HubsAndFisher(HubGenes(network_genes), **common),
-    "Bi-end, lasso Cox": steps.EndsAndLasso(months, lasso_genes, **common),
-    "Recurring Fisher": steps.RecurringFisher(**common),
-    "SNR, PPFS": steps.RatioAndBlanket(**common),
-    "Edges, forest": steps.EdgesAndForest(**common),
-}
+def hubs_and_fisher(task, network=None):
+    network = network or HubGenes(network_genes).fit(task.X, task.y)
+    [hubs] = hub_sets(network, task.X, task.y.to_frame())
+    ranking = FisherSelector().fit(task.X, task.y).scores_.index
+    return ranking[ranking.isin(hubs)][:size], ranking
+
+
+# %% [markdown]
+# **Gastric prognosis** compares the two ends of survival, and passes the genes that are raised in
+# the early deaths to a [lasso](../../book/guide/glossary.md) Cox model. There is no second cohort
+# here to narrow the candidates, so the strongest go on.
+
+
+# %%
+def ends_and_lasso(task):
+    ends = Ends("poorest", months / 2, months)
+    labels = ends.labels(task.outcomes) if ends.usable(task.outcomes) else task.y
+    tests = differential(task.cohort.expression.loc[labels.index], labels, task.cohort.scale)
+    ranking = tests["statistic"].sort_values(ascending=False, kind="stable").index
+    candidates = task.X[ranking[ranking.isin(raised(tests))][:lasso_genes]]
+    lasso = LassoCox(seed=seed).fit(candidates, task.outcomes)
+    weights = (lasso.coef_ * candidates.std()).abs()[lasso.genes_]
+    return weights.sort_values(ascending=False, kind="stable").index, ranking
+
+
+# %% [markdown]
+# **Cisplatin resistance** takes the top 100 by Fisher score in each of 14 folds, and keeps the
+# genes that recur in at least half. Its folds were pairs of cell lines; ours are patients.
+
+
+# %%
+def recurring_fisher(task):
+    ranked = fisher_folds(task.X, task.y, folds=14, top=100, seed=seed)
+    votes = ranked.count(axis=1).sort_values(ascending=False, kind="stable")
+    return votes.index[votes >= 7], votes.index
+
+
+# %% [markdown]
+# **Colon signature** keeps 430 genes by signal-to-noise ratio (SNR). Predictive permutation
+# feature selection (PPFS) then seeks among them a set that makes the rest redundant.
+
+
+# %%
+def ratio_and_blanket(task):
+    screen = SignalToNoiseSelector(430).fit(task.X, task.y)
+    blanket = PPFS(random_state=seed).fit(screen.transform(task.X), task.y)
+    return blanket.genes_, screen.genes_
+
+
+# %% [markdown]
+# **Lung staging** keeps the genes that differ from normal tissue in every class, builds features
+# of genes and of pairs (edges), and eliminates them by a forest's importance. We take the best
+# feature of each kind in turn and keep its genes. The common model does not see the edges.
+
+
+# %%
+def edges_and_forest(task):
+    values = task.cohort.expression
+    labels = task.y.map({0: "lived", 1: "died"}).reindex(values.index, fill_value=NORMAL)
+    screen = StageGenes(task.cohort.scale).fit(values, labels)
+    top = TopFeatures(EdgeFeatures(), random_state=seed).fit(screen.transform(values), labels)
+    place = top.importance_.groupby("kind").cumcount().sort_values(kind="stable")
+    return genes_of(place.index)[:size], screen.genes_
+
 
 # %% [markdown]
 # ## How well do they predict?
@@ -105,14 +166,20 @@ methods = {
 # of the folds can be lucky, so above quick effort they are dealt more than once.
 
 # %%
-k = run.effort.folds()
-folds = repeated_folds(task.y, cohort.patients, k, run.effort.repeats(5), seed)
-chosen = choose_in_folds(methods, task, folds)
-panels = {name: [choice.panel for choice in chosen[name]] for name in methods}
+methods = {
+    "WGCNA hubs, Fisher": hubs_and_fisher,
+    "Bi-end, lasso Cox": ends_and_lasso,
+    "Recurring Fisher": recurring_fisher,
+    "SNR, PPFS": ratio_and_blanket,
+    "Edges, forest": edges_and_forest,
+}
+folds = repeated_folds(task.y, cohort.patients, run.effort.folds(), run.effort.repeats(5), seed)
+chosen = choose_in_folds(methods, task, size, folds)
 
-comparison = Comparison(task, folds, **run.cv)
-inside = {name: comparison.score(panels[name]) for name in methods}
-mean = comparison.mean(list(inside.values()))
+X = task.X.join(task.stage())
+comparison = Comparison(X, task.y, folds, cohort.patients, **run.cv)
+inside = {name: comparison.score([fold.panel for fold in chosen[name]]) for name in methods}
+mean = together(list(inside.values()))
 
 # %% [markdown]
 # An AUC says little by itself, so two yardsticks go through the same model, on the same patients.
@@ -123,9 +190,7 @@ mean = comparison.mean(list(inside.values()))
 
 # %%
 random = random_genes(mean, logistic(), drawable(task.X), size, run.effort.panels)
-stage = None if task.stage.empty else comparison.stage_alone()
-
-# %% tags=["hide-input"]
+stage = comparison.fixed([STAGE]) if STAGE in X else None
 report.show_accuracy(run, inside, stage, random)
 
 # %% [markdown]
@@ -137,7 +202,7 @@ report.show_accuracy(run, inside, stage, random)
 # that it would keep by itself. The hub and edge methods, as adapted here, stop at the common size.
 
 # %%
-own = {name: comparison.score([choice.own for choice in chosen[name]]) for name in methods}
+own = {name: comparison.score([fold.own for fold in chosen[name]]) for name in methods}
 report.show_own_size(run, inside, own, chosen, random)
 
 # %% [markdown]
@@ -150,25 +215,43 @@ report.show_own_size(run, inside, own, chosen, random)
 
 # %%
 if stage:
-    both = {name: comparison.score(panels[name], stage=True) for name in methods}
+    both = {n: comparison.score([[*fold.panel, STAGE] for fold in chosen[n]]) for n in methods}
     on_stage = report.show_stage(run, inside, stage, both)
 else:
-    on_stage = " These data allow no comparison with the stage."
+    on_stage = "These data allow no comparison with the stage."
     run.skip("stage alone", "Most patients have no stage, or all have the same.")
 
 # %% [markdown]
 # ## What would a leak add?
 #
 # Now the wrong way: each method chooses once, with all patients in view, and only the logistic
-# model is [cross-validated](../../book/guide/glossary.md). Then the same again on
-# [shuffled labels](../../book/guide/glossary.md), where there is nothing to find and an honest
-# score would be about 0.5. The more freely a method searches the genes for the outcome, the more
-# noise it can fit.
+# model is [cross-validated](../../book/guide/glossary.md).
 
 # %%
-fitted = fit_all(methods, cohort.expression, task.known)
-on_all = {name: comparison.score([step.genes_] * len(folds)) for name, step in fitted.items()}
-noise = leak_on_noise(fitted, task, k, run.effort.shuffles(), seed)
+everyone = task.given(task.outcomes)
+network = HubGenes(network_genes).fit(everyone.X, everyone.y)
+leaky = methods | {"WGCNA hubs, Fisher": partial(hubs_and_fisher, network=network)}
+panels = {name: choice.panel for name, choice in choose(leaky, everyone, size).items()}
+on_all = {name: comparison.fixed(panel) for name, panel in panels.items()}
+
+# %% [markdown]
+# Then the same again on [shuffled labels](../../book/guide/glossary.md), where there is nothing to
+# find and an honest score would be about 0.5. Follow-up and class move together. WGCNA's modules
+# owe nothing to either, so they are kept, and each shuffle chooses its own two. The more freely a
+# method searches the genes for the outcome, the more noise it can fit.
+
+
+# %%
+def leak(outcomes):
+    y = outcomes["died"]
+    scoring = Comparison(X, y, patient_folds(y, cohort.patients, run.effort.folds(), seed))
+    choices = choose(leaky, task.given(outcomes), size)
+    return {name: scoring.fixed(choice.panel).value for name, choice in choices.items()}
+
+
+batches = cohort.samples.get("batch")
+dealt = shuffles(task.outcomes, run.effort.shuffles(), seed, cohort.patients, batches)
+noise = pd.DataFrame(pmap(leak, dealt, "shuffles"))
 on_leak = report.show_leak(run, inside, on_all, noise)
 
 # %% [markdown]
@@ -181,14 +264,14 @@ on_leak = report.show_leak(run, inside, on_all, noise)
 
 # %%
 halves = patient_folds(task.y, cohort.patients, 2, seed)
-report.show_stability(run, chosen, choose_in_folds(methods, task, halves))
+report.show_stability(run, chosen, choose_in_folds(methods, task, size, halves))
 
 # %% [markdown]
 # Nor need two methods agree on the same patients. Genes move together, so quite different lists
 # can carry the same information, and a gene's absence from a list says little about its biology.
 
 # %% tags=["hide-input"]
-report.show_panels(run, fitted)
+report.show_panels(run, panels)
 
 # %% [markdown]
 # ## What to take away
@@ -198,8 +281,15 @@ report.show_panels(run, fitted)
 # when its lead survives all four.
 
 # %% tags=["hide-input"]
-report.conclude(run, months, mean, stage, random, on_stage + on_leak)
+unpublished = "There is no published protocol to run."
+run.headline(metric="Mean AUC of the five methods", paper="None of the papers ran this experiment.")
+run.headline(as_published=unpublished, shuffled=unpublished, leak_free=mean, random_genes=random)
+run.headline(baseline=stage or 0.5, external="The comparison uses one cohort.")
+run.conclude(
+    f"As adapted here, the five methods predict death before {months:g} months with a mean AUC "
+    f"of {mean.value:.2f}, against {random.median:.2f} for random genes. {on_stage} {on_leak}"
+)
 if not discovery and size >= 10:  # The planted module is found.
-    assert all(set(step.genes_) & set(cohort.truth["genes"]) for step in fitted.values())
+    assert all(set(panel) & set(cohort.truth["genes"]) for panel in panels.values())
     assert mean.value > random.median
 run.finish()

@@ -1,5 +1,7 @@
 """Heat maps: expression clustered both ways, and a small matrix with its numbers."""
 
+from collections.abc import Iterable, Mapping
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
@@ -67,6 +69,13 @@ def annotated_matrix(
     ax.set(xlabel=table.columns.name, ylabel=table.index.name)
     ax.grid(False)
     return ax
+
+
+def shared_members(lists: Mapping[str, Iterable[str]], ax: Axes | None = None) -> Axes:
+    """How many members each pair of lists has in common. The diagonal has a list's own count."""
+    sets = {name: set(members) for name, members in lists.items()}
+    shared = {name: [len(own & other) for other in sets.values()] for name, own in sets.items()}
+    return annotated_matrix(pd.DataFrame(shared, list(sets)), ax, ".0f")
 
 
 def _tree(rows: pd.DataFrame, ax: Axes, side: str) -> list[int]:

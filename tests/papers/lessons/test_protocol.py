@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.pipeline import make_pipeline
 
@@ -9,19 +8,11 @@ from oncorepro.audit.held_out import cross_validate
 from oncorepro.audit.panel import logistic
 from oncorepro.errors import InputError
 from oncorepro.folds import patient_folds, repeated_folds, shuffle_labels
-from oncorepro.methods.hubs import HubGenes
 from oncorepro.methods.ranking import FisherSelector
-from oncorepro.papers.lessons import steps
-from oncorepro.papers.lessons.protocol import (
-    Choice,
-    Comparison,
-    choose_in_folds,
-    fit_all,
-    leak_on_noise,
-    overlap,
-)
+from oncorepro.papers.lessons.protocol import Choice, Comparison, choose, choose_in_folds, together
+from oncorepro.papers.lessons.report import overlap
 from oncorepro.papers.lessons.simulate import cohorts
-from oncorepro.papers.lessons.task import DEATH, Task
+from oncorepro.papers.lessons.task import DEATH, STAGE, Task
 
 COHORT = cohorts()["discovery"][0]
 TASK = Task.of(COHORT, 24)
@@ -29,15 +20,13 @@ FOLDS = repeated_folds(TASK.y, TASK.cohort.patients, 3, 2)
 PLANTED = COHORT.truth["genes"]
 
 
-class TopFisher(steps.Method):
-    def _choose(self, X, known):
-        ranking = FisherSelector().fit(TASK.X.loc[known.index], known["died"]).scores_.index
-        return ranking[:3], ranking
+def top_fisher(task):
+    ranking = FisherSelector().fit(TASK.X.loc[task.y.index], task.y).scores_.index
+    return ranking[:3], ranking
 
 
-class Witness(steps.Method):
-    def _choose(self, X, known):
-        return X.index, X.columns
+def witness(task):
+    return task.cohort.samples.index, []
 
 
 def with_stage(stage):
@@ -53,7 +42,7 @@ def test_a_patient_censored_early_has_no_class():
 
 def test_a_method_sees_every_sample_but_those_of_the_held_out_patients():
     patients = TASK.cohort.patients
-    seen = choose_in_folds({"witness": Witness()}, TASK, FOLDS)["witness"]
+    seen = choose_in_folds({"witness": witness}, TASK, 10, FOLDS)["witness"]
     for choice, (_, test) in zip(seen, FOLDS, strict=True):
         gone = patients.isin(patients[TASK.y.index[test]])
         assert gone.sum() > len(test)  # Some normals go too.
@@ -61,9 +50,11 @@ def test_a_method_sees_every_sample_but_those_of_the_held_out_patients():
 
 
 def test_the_comparison_equals_the_cross_validation_of_a_pipeline():
-    chosen = choose_in_folds({"fisher": TopFisher(10)}, TASK, FOLDS)["fisher"]
+    chosen = choose_in_folds({"fisher": top_fisher}, TASK, 10, FOLDS)["fisher"]
     assert [choice.panel[:3] for choice in chosen] == [choice.own for choice in chosen]
-    ours = Comparison(TASK, FOLDS).score([choice.panel for choice in chosen])
+    ours = Comparison(TASK.X, TASK.y, FOLDS, TASK.cohort.patients).score(
+        [choice.panel for choice in chosen]
+    )
     samples = TASK.cohort.samples.assign(died=TASK.y.map({0: "lived", 1: "died"}))
     model = make_pipeline(FisherSelector(10), logistic())
     theirs = cross_validate(model, replace(TASK.cohort, samples=samples), DEATH, folds=FOLDS)
@@ -71,47 +62,38 @@ def test_the_comparison_equals_the_cross_validation_of_a_pipeline():
 
 
 def test_the_mean_lies_between_planted_genes_and_none():
-    comparison = Comparison(TASK, FOLDS)
-    planted = comparison.score([PLANTED[:5]] * len(FOLDS))
-    empty = comparison.score([[]] * len(FOLDS))
+    comparison = Comparison(TASK.X, TASK.y, FOLDS)
+    planted = comparison.fixed(PLANTED[:5])
+    empty = comparison.fixed([])
     assert planted.value > 0.75
     assert empty.value == 0.5
-    assert comparison.mean([planted, empty]).value == pytest.approx((planted.value + 0.5) / 2)
+    assert together([planted, empty]).value == pytest.approx((planted.value + 0.5) / 2)
 
 
 def test_stage_is_scored_on_every_patient_though_some_lack_it():
     stage = TASK.y.map({0: "I", 1: "III"}).iloc[10:]
-    held_out = Comparison(with_stage(stage), FOLDS).stage_alone()
+    held_out = Comparison(with_stage(stage).stage(), TASK.y, FOLDS).fixed([STAGE])
     assert held_out.y.equals(TASK.y)
     assert 0.9 < held_out.value < 1
 
 
 @pytest.mark.parametrize("stage", [np.nan, "I", TASK.y.map({0: "I", 1: "III"}).iloc[:30]])
 def test_a_stage_that_is_constant_or_mostly_unknown_is_no_yardstick(stage):
-    assert with_stage(stage).stage.empty
+    assert with_stage(stage).stage().empty
 
 
 def test_noise_scores_high_only_if_the_genes_are_chosen_before_the_folds():
-    methods = {"fisher": steps.RecurringFisher(scale="counts")}
-    assert leak_on_noise(methods, TASK, 3, 5, 0)["fisher"].median() > 0.65
+    methods = {"fisher": top_fisher}
     honest = []
+    leaky = []
     for seed in range(5):
         task = replace(TASK, outcomes=shuffle_labels(TASK.outcomes, seed))
-        folds = patient_folds(task.y, None, 3)
-        panels = [choice.panel for choice in choose_in_folds(methods, task, folds)["fisher"]]
-        honest.append(Comparison(task, folds).score(panels).value)
+        comparison = Comparison(TASK.X, task.y, patient_folds(task.y, None, 3))
+        chosen = choose_in_folds(methods, task, 10, comparison.folds)["fisher"]
+        honest.append(comparison.score([choice.panel for choice in chosen]).value)
+        leaky.append(comparison.fixed(choose(methods, task, 10)["fisher"].panel).value)
+    assert np.median(leaky) > 0.65
     assert np.mean(honest) == pytest.approx(0.5, abs=0.08)
-
-
-def test_keeping_the_network_over_shuffles_gives_what_building_it_again_gives():
-    class Rebuilt(steps.Method):
-        def _choose(self, X, known):
-            step = steps.HubsAndFisher(HubGenes(), scale="counts").fit(X, known)
-            return step.genes_, []
-
-    methods = {"kept": steps.HubsAndFisher(HubGenes(), scale="counts"), "rebuilt": Rebuilt()}
-    noise = leak_on_noise(fit_all(methods, TASK.cohort.expression, TASK.known), TASK, 3, 3, 0)
-    pd.testing.assert_series_equal(noise["kept"], noise["rebuilt"], check_names=False)
 
 
 def test_overlap_is_the_mean_over_pairs():
@@ -123,4 +105,4 @@ def test_too_few_deaths_or_genes_are_refused():
     with pytest.raises(InputError, match="Change `months`"):
         Task.of(COHORT, 1)
     with pytest.raises(InputError, match="only 5 genes"):
-        TopFisher(10).fit(TASK.cohort.expression.iloc[:, :5], TASK.known)
+        choose({}, replace(TASK, cohort=TASK.cohort.select(PLANTED[:5])), 10)

@@ -4,23 +4,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import numpy as np
 import pandas as pd
 
 from oncorepro.audit.covariates import covariate_table
 from oncorepro.cohort import Cohort, stage_number
 from oncorepro.errors import InputError
-from oncorepro.folds import Fold
+from oncorepro.methods.normalise import ZeroFilter
 from oncorepro.outcomes import Classes
 from oncorepro.papers.gastric_prognosis.stratification import Ends
 
 SMALLEST_CLASS = 24  # Half of the patients must still fill the methods' own inner folds.
 DEATH = Classes("died", ("lived", "died"))
+STAGE = "tumour stage"
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """The tumours of `outcomes`, and after them the normals.
+    """A `cohort` of the tumours of `outcomes`, and after them the normals.
 
     `outcomes` has the follow-up of each tumour, and `died`: 1 for a death before the horizon.
     """
@@ -47,26 +47,24 @@ class Task:
     def y(self) -> pd.Series:
         return self.outcomes["died"]
 
-    @property
-    def known(self) -> pd.DataFrame:
-        """`outcomes` for every sample, as a method's `fit` takes them. A normal has none."""
-        return self.outcomes.reindex(self.cohort.samples.index)
-
     @cached_property
     def X(self) -> pd.DataFrame:
         """The tumours on the log2 scale."""
         return self.cohort.take(self.y.index).log2()
 
-    @cached_property
+    def given(self, outcomes: pd.DataFrame) -> Self:
+        """What a method may see if it is told these outcomes.
+
+        The other tumours are held out, with their patients' normals. So are the genes that are
+        zero in most of the samples that are left.
+        """
+        patients = self.cohort.patients
+        held_out = patients[self.y.index.difference(outcomes.index)]
+        seen = self.cohort.take(~patients.isin(held_out))
+        expressed = ZeroFilter().fit_transform(seen.expression)
+        return type(self)(replace(seen, expression=expressed), outcomes)
+
     def stage(self) -> pd.DataFrame:
         """Each tumour's stage as 1 to 4. There is no column if most lack it, or all share one."""
-        stage = stage_number(self.cohort.samples.loc[self.y.index]).to_frame("tumour stage")
-        return stage[covariate_table(stage, ["tumour stage"]).columns]
-
-    def with_normals(self, folds: list[Fold]) -> list[Fold]:
-        """Folds of the tumours, in which each normal trains unless its patient is held out."""
-        patients = self.cohort.patients
-        widened = []
-        for _, test in folds:
-            widened.append((np.flatnonzero(~patients.isin(patients.iloc[test])), test))
-        return widened
+        stage = stage_number(self.cohort.samples.loc[self.y.index]).to_frame(STAGE)
+        return stage[covariate_table(stage, [STAGE]).columns]
