@@ -22,17 +22,12 @@ from sklearn.pipeline import make_pipeline
 from oncorepro.audit.controls import Control, drawable, random_genes
 from oncorepro.methods.cox import CoxModel
 from oncorepro.methods.cox_screen import cox_screen
-from oncorepro.papers.gastric_prognosis import audit
-from oncorepro.papers.gastric_prognosis.evaluation import (
-    normalised,
-    refit_in_folds,
-    rescored,
-    stage_alone,
-    transfers,
-)
+from oncorepro.papers.gastric_prognosis import audit, evaluation
+from oncorepro.papers.gastric_prognosis.evaluation import refit_in_folds, stage_alone, transfers
 from oncorepro.papers.gastric_prognosis.power import mean_power
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
+from oncorepro.report.rows import control_table
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -115,10 +110,10 @@ audit.show_held_out(run, designs, nested)
 models = {}
 external = {}
 for target, design in designs.items():
-    models[target] = design.models(design.chosen)["genes"]
+    models[target] = design.model(design.chosen)
     travelling = {design.name: models[target]}
     if design.supplied:
-        travelling[f"{design.name}, supplied"] = design.models(design.supplied)["genes"]
+        travelling[f"{design.name}, supplied"] = design.model(design.supplied)
     for label, model in travelling.items():
         for name, transfer in transfers(design, model).items():
             external[label, name] = transfer.score(model.cox_, model.genes, **run.cv)
@@ -137,7 +132,7 @@ poorest = designs["poorest"]
 staged = [name for name in poorest.comparable if poorest.has_stage(name)]
 stage = {name: stage_alone(run, poorest, name) for name in staged}
 outside = {name: found.estimate for (model, name), found in external.items() if model == "pCox"}
-held_out = nested["poorest"].alone
+held_out = nested["poorest"]
 on_stage = audit.show_stage(run, poorest, stage, {poorest.train: held_out.estimate} | outside)
 
 # %% [markdown]
@@ -147,7 +142,8 @@ on_stage = audit.show_stage(run, poorest, stage, {poorest.train: held_out.estima
 # %%
 gain = None
 if poorest.staged:
-    gain = nested["poorest"].with_stage.minus(rescored(held_out, poorest.stages[poorest.train]))
+    by_stage = evaluation.rescored(held_out, poorest.stages[poorest.train])
+    gain = evaluation.with_stage(held_out).minus(by_stage)
     run.metric("gain_over_stage", gain)
     run.say(f"Adding the genes of pCox to stage changes the held-out AUC by {gain}.")
 
@@ -161,8 +157,8 @@ if poorest.staged:
 
 # %%
 def as_published(design):
-    model = design.models(design.chosen)["genes"]
-    return held_out.outcome.value(design.y[design.train], design.risks(model)[design.train])
+    risk = design.model(design.chosen).predict(design.values[design.train])
+    return held_out.outcome.value(design.y[design.train], risk)
 
 
 on_noise = poorest.on_shuffles(as_published, run.effort.shuffles())
@@ -179,13 +175,21 @@ for target, model in models.items():
     design = designs[target]
     draws = {"size": len(model.genes), "n": run.effort.panels, "most": 4 * run.effort.panels}
     if model.genes:
-        pool = drawable(normalised(design, model, design.train).expression.dropna(axis=1))
-        control = random_genes(nested[target].alone, CoxModel(), pool, **draws)
+        pool = drawable(
+            evaluation.normalised(design, model, design.train).expression.dropna(axis=1)
+        )
+        control = random_genes(nested[target], CoxModel(), pool, **draws)
         controls[f"{design.name}: random genes in {design.train}"] = control
     for name, transfer in transfers(design, model).items():
         control = transfer.random_genes(external[design.name, name], CoxModel(), seed=seed, **draws)
         controls[f"{design.name}: random genes in {name}"] = control
-audit.show_controls(run, controls)
+run.metric("controls", controls)
+run.table(
+    "controls",
+    control_table(controls),
+    "AUCs at the two ends: our model's, and the median and range of each control's runs. The "
+    "p-value cannot fall below one over the number of runs plus one.",
+)
 
 # %% [markdown]
 # ## Are the chances right?
@@ -221,7 +225,7 @@ on_screens = audit.compare_screens(run, designs, int((by_cox["fdr"] < fdr).sum()
 repeats = run.effort.panels // 5
 power = mean_power(poorest.ends, len(poorest.y[poorest.first]), range(seed, seed + repeats), fdr)
 run.table("power", power, f"Means over {repeats} simulated cohorts, with matched power's error.")
-run.metric("power", {" / ".join(key): row for key, row in power.iterrows()})
+run.metric("power", power.T)
 
 # %% [markdown]
 # ## What to take away
@@ -230,7 +234,7 @@ run.metric("power", {" / ".join(key): row for key, row in power.iterrows()})
 # calling everyone the same, would have earned on the same patients.
 
 # %% tags=["hide-input"]
-on_model = audit.sum_up(run, poorest, nested["poorest"], stage, outside, controls, gain)
+on_model = audit.sum_up(run, poorest, held_out, stage, outside, controls, gain)
 run.conclude(" ".join(filter(None, [on_stage, on_screens, on_model])))
 if not discovery and (poorest_months, poorest_partner, candidate_p) == ([12, 24], "", 0.05):
     # The planted signal survives an honest test, and shuffling destroys it.

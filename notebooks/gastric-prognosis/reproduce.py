@@ -23,18 +23,13 @@
 # %% tags=["hide-input"]
 import pandas as pd
 
-from oncorepro.papers.gastric_prognosis import claims, pages
+from oncorepro.papers.gastric_prognosis import claims, pages, scoring
 from oncorepro.papers.gastric_prognosis.learners import try_learners
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
-from oncorepro.papers.gastric_prognosis.scoring import (
-    performance,
-    refitted,
-    single_genes,
-    split_tests,
-)
 from oncorepro.papers.gastric_prognosis.screen_claims import enriched, widening
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
 from oncorepro.plots.survival import forest
+from oncorepro.report.rows import table_of
 from oncorepro.run.notebook import Run
 
 # %% tags=["parameters", "hide-input"]
@@ -153,7 +148,7 @@ signatures = pages.keep_signatures(run, designs, chosen)
 # %%
 for target, genes in signatures.items():
     design = designs[target]
-    table = single_genes(design, genes).sort_values(design.train)
+    table = scoring.single_genes(design, genes).sort_values(design.train)
     caption = f"Gehan's p-value for each gene of the {target} prognosis, alone."
     run.table(f"{target}-single-genes", table.add_suffix(" p"), caption, 12)
     gene = table.index[0]
@@ -169,10 +164,9 @@ for target, genes in signatures.items():
 
 # %%
 for target, genes in signatures.items():
-    model = designs[target].fit(RelativeCox(genes))
-    pages.show_split(
-        run, designs[target], model, f"{target}-split", f"the {target}-prognosis score"
-    )
+    design = designs[target]
+    model = design.fit(RelativeCox(genes))
+    pages.show_split(run, design, model, f"{target}-split", f"the {target}-prognosis score")
 
 # %% [markdown]
 # ## Scoring one patient
@@ -211,13 +205,13 @@ for target, genes in signatures.items():
 # its own training data.
 
 # %%
-for target, genes in signatures.items():
+for target in signatures:
     design = designs[target]
     model = models[target]["genes"]
     pages.show_split(run, design, model, f"{target}-normalised", design.name)
-    if risks := refitted(design, model):
+    if risks := scoring.refitted(design, model):
         pages.show_halves(run, design, risks, "refitted", "pCox, refitted on these patients")
-    tests = split_tests(design, genes, references[target])
+    tests = table_of(scoring.split_tests(design, model), "genes", "cohort")
     run.table(f"{target}-splits", tests, f"Every median split of the {target}-prognosis genes.")
 
 # %% [markdown]
@@ -235,9 +229,9 @@ for target, genes in signatures.items():
 
 # %%
 for target, design in designs.items():
-    table = performance(design, models.get(target, {}))
+    table = scoring.performance(design, models.get(target, {}))
     run.table(f"{target}-performance", table, f"Calls of the {target} prognosis.", 25)
-    run.metric(f"{target}-performance", {" / ".join(key): row for key, row in table.iterrows()})
+    run.metric(f"{target}-performance", table.T)
 pages.show_roc(run, designs, models)
 
 # %% [markdown]
@@ -254,8 +248,8 @@ pages.show_roc(run, designs, models)
 # %%
 learners = {}
 for target, genes in signatures.items():
-    learners[target] = try_learners(designs[target], genes)
-    run.table(f"{target}-learners", learners[target].table, f"AUCs for the {target} prognosis.")
+    table, learners[target] = try_learners(designs[target], genes)
+    run.table(f"{target}-learners", table, f"AUCs for the {target} prognosis.")
 
 # %% [markdown]
 # ## The claims

@@ -10,7 +10,6 @@ from oncorepro.cohort import STAGES, Cohort
 from oncorepro.data.read import write_cohort
 from oncorepro.data.simulate import world
 from oncorepro.papers.gastric_prognosis import claims, simulate
-from oncorepro.papers.gastric_prognosis.learners import Learners
 from oncorepro.papers.gastric_prognosis.protocol import lay_out
 from oncorepro.run.chapters import Chapter
 from oncorepro.run.notebook import Run
@@ -56,7 +55,7 @@ def cohorts():
 
 def judged(run, designs):
     signatures = {target: design.supplied or design.chosen for target, design in designs.items()}
-    claims.judge(run, designs, signatures, dict.fromkeys(designs, Learners(None, {})), {})
+    claims.judge(run, designs, signatures, dict.fromkeys(designs, {}), {})
     return {row["id"]: row for row in run.results["claims"]}
 
 

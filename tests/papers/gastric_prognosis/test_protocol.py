@@ -6,7 +6,7 @@ import pytest
 from oncorepro.errors import InputError
 from oncorepro.papers.gastric_prognosis import screen_claims
 from oncorepro.papers.gastric_prognosis.power import screen_power
-from oncorepro.papers.gastric_prognosis.protocol import find_partner, read_panel
+from oncorepro.papers.gastric_prognosis.protocol import Design, find_partner, read_panel
 from oncorepro.papers.gastric_prognosis.scoring import score_calls
 from oncorepro.papers.gastric_prognosis.simulate import cohorts
 from oncorepro.papers.gastric_prognosis.stratification import Ends
@@ -21,6 +21,14 @@ def test_partners():
     assert find_partner("best", "none", others, spare) == find_partner("best", "", others, []) == ""
     with pytest.raises(InputError, match="Choose from: sim-counts"):
         find_partner("best", "typo", others, spare)
+
+
+def test_hits():
+    table = pd.DataFrame(
+        {"p": [0.001, 0.002, 0.04], "fdr": [0.01, 0.01, 0.2], "log2fc": [-1, 0.9, 3]}
+    )
+    design = SimpleNamespace(compare=lambda *_: table, settings={"fdr": 0.05, "fold_change": 2})
+    assert Design.hits(design, "cohort") == {"raw": 3, "relaxed": 2, "strict": 1}
 
 
 def test_sensitivity_is_that_of_the_target():
@@ -61,16 +69,14 @@ def test_a_panel_is_entries_or_a_file_of_two_sets(tmp_path):
 @pytest.mark.parametrize(
     ("rises", "held"), [([9], None), ([9, 9], None), ([9, 9, 9], True), ([-1], False)]
 )
-def test_one_cohort_can_contradict_each_cohort_but_not_bear_it_out(monkeypatch, rises, held):
+def test_one_cohort_can_contradict_each_cohort_but_not_bear_it_out(rises, held):
     whole = {f"c{k}": rise for k, rise in enumerate(rises)}
     rise = {"first": 9, "subset": -1} | whole
-    kinds = {name: SimpleNamespace(genes="all" if name in whole else "subset") for name in rise}
 
-    def count_hits(design, name, width=None):
-        return dict.fromkeys(["raw", "relaxed"], 5 if width == 0 else 5 + rise[name])
+    def hits(name, gap=None):
+        return dict.fromkeys(["raw", "relaxed"], 5 if gap == 0 else 5 + rise[name])
 
-    monkeypatch.setattr(screen_claims, "count_hits", count_hits)
-    design = SimpleNamespace(first="first", comparable=list(rise), cohorts=kinds)
+    design = SimpleNamespace(first="first", comparable=list(rise), whole=list(whole), hits=hits)
     seen = screen_claims._more_hits_elsewhere(design)
     assert seen.value is held
     assert "subset: 5 to 4" in seen.note

@@ -4,7 +4,7 @@ import pytest
 
 from oncorepro.errors import InputError
 from oncorepro.papers.gastric_prognosis.simulate import TRUTH, cohort
-from oncorepro.papers.gastric_prognosis.stratification import BiEndScreen, Ends, hits
+from oncorepro.papers.gastric_prognosis.stratification import BiEndScreen, Ends
 
 Y = pd.DataFrame({"os_months": [5, 5, 12, 18, 24, 30], "os_event": [1, 0, 1, 1, 0, 1]})
 
@@ -18,13 +18,6 @@ def test_who_falls_at_each_end():
     assert best.gap(0).labels(Y).to_dict() == {0: 1, 2: 1, 3: 1, 5: 0}
     with pytest.raises(InputError, match="rising"):
         Ends("best", 60, 48)
-
-
-def test_hits():
-    table = pd.DataFrame(
-        {"p": [0.001, 0.002, 0.04], "fdr": [0.01, 0.01, 0.2], "log2fc": [-1, 0.9, 3]}
-    )
-    assert hits(table) == {"raw": 3, "relaxed": 2, "strict": 1}
 
 
 @pytest.mark.parametrize("ends", [Ends("poorest", 12, 24), Ends("best", 48, 60)])

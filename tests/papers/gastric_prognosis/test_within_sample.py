@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from oncorepro.cohort import stage_number
-from oncorepro.errors import InputError
 from oncorepro.papers.gastric_prognosis.simulate import TRUTH, cohort
 from oncorepro.papers.gastric_prognosis.within_sample import (
     RelativeCox,
@@ -42,7 +41,7 @@ def test_nothing_is_filled_in():
     gap = X.copy()
     gap.loc[X.index[0], TRUTH["reference"][0]] = np.nan
     assert model.predict(gap).index.equals(X.index[1:])
-    with pytest.raises(InputError, match=TRUTH["poorest"][0]):
+    with pytest.raises(KeyError, match=TRUTH["poorest"][0]):
         model.predict(X.drop(columns=TRUTH["poorest"][0]))
 
 

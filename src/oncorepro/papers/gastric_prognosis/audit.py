@@ -1,6 +1,6 @@
 """The tables, figures and sentences of the audit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,24 +9,24 @@ import pandas as pd
 from oncorepro.audit.controls import Control
 from oncorepro.audit.covariates import added_value, covariate_table
 from oncorepro.audit.external import Validation
+from oncorepro.audit.held_out import HeldOut
 from oncorepro.audit.metrics import Estimate
 from oncorepro.audit.survival import calibration, hazard_per_sd, pooled_hazard
 from oncorepro.methods.classification import majority_accuracy
 from oncorepro.methods.cox import CoxModel
-from oncorepro.papers.gastric_prognosis.evaluation import EndsAuc, Nested, stage_alone
-from oncorepro.papers.gastric_prognosis.protocol import SURVIVAL, Design
+from oncorepro.papers.gastric_prognosis.evaluation import EndsAuc, stage_alone, with_stage
+from oncorepro.papers.gastric_prognosis.protocol import KEYS, SURVIVAL, Design
 from oncorepro.papers.gastric_prognosis.scoring import score_calls
-from oncorepro.papers.gastric_prognosis.screen_claims import ACCESSIONS, count_hits, stated_claims
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
 from oncorepro.plots.audit import ladder
 from oncorepro.plots.survival import calibration_plot
 from oncorepro.plots.theme import GREY, INK
 from oncorepro.report.claims import is_whole
+from oncorepro.report.rows import table_of
 from oncorepro.run.notebook import Run
 
 Designs = Mapping[str, Design]
 External = Mapping[tuple[str, str], Validation]
-KEYS = {accession: key for key, accession in ACCESSIONS.items()} | {"GSE62254": "acrg"}
 CLINICAL = ["stage", "age"]
 COLORS = {"The paper's pCox, as reported": INK, "Stage alone": GREY}
 
@@ -37,22 +37,21 @@ def reported(run: Run, design: Design, name: str, what: str = "auc") -> float | 
     same = is_whole(cohort.accession, len(cohort), run.chapter.paper["cohorts"])
     if not same or (design.ends.short, design.ends.long) != (12, 24):
         return None
-    return stated_claims(run).get(f"poorest-{what}-{KEYS[cohort.accession]}", {}).get("published")
+    claim = f"poorest-{what}-{KEYS.get(cohort.accession, 'acrg')}"
+    return run.stated.get(claim, {}).get("published")
 
 
 def show_stage(
     run: Run, design: Design, stage: Mapping[str, Estimate], ours: Mapping[str, Estimate]
 ) -> str:
     """Stage alone beside the paper's pCox and ours. It gives a sentence on the training cohort."""
-    rows = []
+    rows: dict[tuple[str, str], Estimate | float | None] = {}
     for name in design.comparable:
-        section = {"section": f"{name} ({len(design.ends.labels(design.y[name]))} patients)"}
-        if (paper := reported(run, design, name)) is not None:
-            rows.append(section | {"row": "The paper's pCox, as reported", "value": paper})
-        for row, found in {"Stage alone": stage, "Our pCox, unseen patients": ours}.items():
-            if name in found:
-                rows.append(section | {"row": row} | found[name]._asdict())
-    table = pd.DataFrame(rows).set_index("row")
+        section = f"{name} ({len(design.ends.labels(design.y[name]))} patients)"
+        rows[section, "The paper's pCox, as reported"] = reported(run, design, name)
+        rows[section, "Stage alone"] = stage.get(name)
+        rows[section, "Our pCox, unseen patients"] = ours.get(name)
+    table = table_of(rows, "section", "model")
     ladder(table, f"AUC for survival of {design.ends}", {"chance": 0.5}, colors=COLORS)
     caption = (
         "Finding the earliest deaths, with 95% intervals. Stage needs no genes and no fitting. "
@@ -83,38 +82,40 @@ def show_stage(
     )
 
 
-def show_held_out(run: Run, designs: Designs, nested: Mapping[str, Nested]) -> None:
-    """The held-out ranking by three metrics, the calls at the cut-off, and the folds' genes."""
+def show_held_out(run: Run, designs: Designs, nested: Mapping[str, HeldOut]) -> None:
+    """The held-out ranking by three metrics, and the calls at the cut-off."""
     ranking = {}
     calls = {}
-    genes = {}
-    for target, (alone, with_stage, chosen) in nested.items():
-        design = designs[target]
+    for target, design in designs.items():
+        alone = nested[target]
         judges = {"AUC, two ends": alone.outcome, "C-index": SURVIVAL}
         judges["AUC, all patients"] = EndsAuc(ends=design.ends.gap(0))
-        for model, held_out in {design.name: alone, f"{design.name} + stage": with_stage}.items():
-            if held_out:
-                ranking[model] = {
-                    k: replace(held_out, outcome=j).estimate for k, j in judges.items()
-                }
-                for who, ends in {"two ends": design.ends, "all": design.ends.gap(0)}.items():
-                    risks = [np.exp(part["score"]) for part in held_out.rounds]
-                    each = [score_calls(ends, alone.y, risk, design.cutoff) for risk in risks]
-                    calls[model, who] = pd.DataFrame(each).mean().drop("auc", errors="ignore")
-        if with_stage:
+        for model, held in {alone.name: alone, f"{alone.name} + stage": with_stage(alone)}.items():
+            if not held:
+                continue
+            ranking[model] = {k: replace(held, outcome=j).estimate for k, j in judges.items()}
+            risks = [np.exp(part["score"]) for part in held.rounds]
+            for who, ends in {"two ends": design.ends, "all": design.ends.gap(0)}.items():
+                each = [score_calls(ends, alone.y, risk, design.cutoff) for risk in risks]
+                calls[model, who] = pd.DataFrame(each).mean().drop("auc", errors="ignore")
+        if design.staged:
             row = {k: stage_alone(run, design, design.train, j) for k, j in judges.items()}
             ranking[f"Stage alone, {target}"] = row
-        shares = pd.Series(sum(chosen, []), dtype=str).value_counts() / len(chosen)
-        genes[design.name] = {"fewest": min(map(len, chosen)), "most": max(map(len, chosen))}
-        genes[design.name] |= {"in any fold": len(shares), "in most folds": (shares > 0.5).sum()}
     run.metric("ranking", ranking)
-    run.metric("accuracy", {" / ".join(key): row for key, row in calls.items()})
-    table = pd.DataFrame(ranking).T.map(str).rename_axis("model")
-    run.table("ranking", table, f"How well unseen patients of {design.train} are ranked.")
-    table = pd.DataFrame(calls).T.rename_axis(["model", "patients scored"])
-    run.table("accuracy", table, "Calls at the fixed cut-off, on unseen patients.")
-    table = pd.DataFrame(genes).T.rename_axis("model")
-    run.table("stability", table, f"How many genes the {len(chosen)} folds chose.")
+    run.metric("accuracy", calls)
+    caption = f"How well unseen patients of {design.train} are ranked."
+    run.table("ranking", table_of(ranking, "model").map(str), caption)
+    caption = "Calls at the fixed cut-off, on unseen patients."
+    run.table("accuracy", table_of(calls, "model", "patients scored"), caption)
+    rows = {alone.name: _steadiness(alone.models) for alone in nested.values()}
+    caption = f"How many genes the {len(alone.folds)} folds chose."
+    run.table("stability", table_of(rows, "model"), caption)
+
+
+def _steadiness(lists: Sequence[list[str]]) -> dict[str, int]:
+    shares = pd.Series(sum(lists, []), dtype=str).value_counts() / len(lists)
+    sizes = {"fewest": min(map(len, lists)), "most": max(map(len, lists))}
+    return sizes | {"in any fold": len(shares), "in most folds": (shares > 0.5).sum()}
 
 
 def show_external(run: Run, designs: Designs, external: External) -> None:
@@ -137,28 +138,28 @@ def show_external(run: Run, designs: Designs, external: External) -> None:
         added[model, name] = gain.summary() | {"p": p}
     if not rows:
         return run.skip("external cohorts", "None has the genes, and enough patients at each end.")
-    table = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["model", "cohort"]))
+    table = table_of(rows, "model", "cohort")
     for model, own in table.dropna().groupby("model"):
         if len(own) > 1:
             table.loc[(model, "pooled"), :] = pooled_hazard(own)
     caption = "The AUC at the two ends, and the hazard of death for one standard deviation."
     run.table("external", table.drop(columns=["coef", "se"]), caption)
     if added:
-        run.metric("added_value", {" / ".join(key): row for key, row in added.items()})
+        run.metric("added_value", added)
         run.table(
             "added-value",
-            pd.DataFrame(added).T.rename_axis(["model", "cohort"]).drop(columns="patients"),
+            table_of(added, "model", "cohort").drop(columns="patients"),
             "The C-index of stage and age, alone (clinical) and with the score (combined). The "
             "interval is the gain's. The p-value tests the score's coefficient, not the gain.",
         )
 
 
 def show_calibration(
-    run: Run, designs: Designs, nested: Mapping[str, Nested], models: Mapping[str, RelativeCox]
+    run: Run, designs: Designs, nested: Mapping[str, HeldOut], models: Mapping[str, RelativeCox]
 ) -> None:
     """Predicted against observed deaths in one round of folds, and tests of drifting hazards."""
     tables = {}
-    for target, (alone, *_) in nested.items():
+    for target, alone in nested.items():
         months = designs[target].ends.months
         table = calibration(alone.y, alone.rounds[0]["chance"], months)
         tables[f"{alone.name}, {months:g} months"] = table
@@ -172,8 +173,9 @@ def show_calibration(
     fitted = {designs[target].name: model.cox_ for target, model in models.items() if model.genes}
     drift = {name: cox.proportional_hazards().loc["GLOBAL"] for name, cox in fitted.items()}
     if drift:
-        table = pd.DataFrame(drift).T.rename_axis("model")
-        run.table("proportional-hazards", table, "Tests of proportional hazards.")
+        run.table(
+            "proportional-hazards", table_of(drift, "model"), "Tests of proportional hazards."
+        )
 
 
 def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
@@ -181,7 +183,7 @@ def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
     pairs = []
     for design in designs.values():
         for name in design.comparable:
-            pairs.append([count_hits(design, name, gap)["relaxed"] for gap in (0, None)])
+            pairs.append([design.hits(name, gap)["relaxed"] for gap in (0, None)])
     one, two = np.transpose(pairs)
     first = designs["poorest"].first  # Its comparison is the first of the pairs.
     run.metric("screen_hits", {"one cut": one[0], "two ends": two[0], "Cox": cox_hits})
@@ -200,49 +202,31 @@ def compare_screens(run: Run, designs: Designs, cox_hits: int) -> str:
     )
 
 
-def show_controls(run: Run, controls: Mapping[str, Control]) -> None:
-    """Each control's runs, beside the figure that it must be set against."""
-    rows = {name: {"ours": each.observed} | each.summary() for name, each in controls.items()}
-    run.metric("controls", controls)
-    run.table(
-        "controls",
-        pd.DataFrame(rows).T.rename_axis("control"),
-        "AUCs at the two ends: our model's, and the median and range of each control's runs. The "
-        "p-value cannot fall below one over the number of runs plus one.",
-    )
-
-
 def sum_up(
     run: Run,
     design: Design,
-    nested: Nested,
+    held_out: HeldOut,
     stage: Mapping[str, Estimate],
     outside: Mapping[str, Estimate],
     controls: Mapping[str, Control],
     gain: Estimate | None,
 ) -> str:
     """Set the headline, all of it pCox's AUC at the two ends, and give a sentence on our model."""
-    held_out = nested.alone
     caveat = design.caveat()
     shuffled = controls["pCox: shuffled outcomes"]
     random = controls.get(f"pCox: random genes in {design.train}")
-    run.headline(metric=f"AUC for survival of {design.ends}", leak_free=held_out.value)
-    run.headline(interval=held_out.estimate[1:], shuffled=shuffled.median)
-    optional = {
-        "paper": (
-            None if caveat else reported(run, design, design.train),
-            f"The paper's AUC is of another model. {caveat or 'Its patients or ends differ.'}",
-        ),
-        "as_published": (random and shuffled.observed, "No signature was found."),
-        "random_genes": (random and random.median, "No signature was found."),
-        "baseline": (design.staged and stage[design.train].value, "Most patients have no stage."),
-        "external": ({n: e.value for n, e in outside.items()}, "pCox can score no other cohort."),
-    }
-    for key, (value, reason) in optional.items():
-        if value:
-            run.headline(**{key: value})
-        else:
-            run.skip(key, reason)
+    paper = None if caveat else reported(run, design, design.train)
+    unlike = f"The paper's AUC is of another model. {caveat or 'Its patients or ends differ.'}"
+    run.headline(
+        metric=f"AUC for survival of {design.ends}",
+        paper=paper or unlike,
+        as_published=shuffled.observed if random else "No signature was found.",
+        leak_free=held_out,
+        shuffled=shuffled,
+        random_genes=random or "No signature was found.",
+        baseline=stage.get(design.train, "Most patients have no stage."),
+        external=outside or "pCox can score no other cohort.",
+    )
 
     text = f"Our own pCox has an AUC of {held_out} on unseen patients."
     if random:
@@ -253,8 +237,8 @@ def sum_up(
         text += f" Adding its genes to stage changes the AUC by {gain}."
     run.finding(f"{text} {caveat}".strip())
     text = f"reaches an AUC of {held_out.value:.2f} on unseen patients"
-    if nested.with_stage:
-        text += f", or {nested.with_stage.value:.2f} with stage"
+    if both := with_stage(held_out):
+        text += f", or {both.value:.2f} with stage"
     if caveat:
         return f"These data cannot repeat the paper's choice of genes; a model of our own {text}."
     if gain:

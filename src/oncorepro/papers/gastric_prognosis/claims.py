@@ -1,6 +1,6 @@
 """The claims about pCox and bCox, judged over many deals of the lasso's folds."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,8 @@ from scipy.stats import mannwhitneyu, norm
 from sklearn.base import clone
 
 from oncorepro.outcomes import positive_score
-from oncorepro.papers.gastric_prognosis.learners import Learners, examples
+from oncorepro.papers.gastric_prognosis import screen_claims
+from oncorepro.papers.gastric_prognosis.learners import examples
 from oncorepro.papers.gastric_prognosis.protocol import Design
 from oncorepro.papers.gastric_prognosis.scoring import (
     SOONER,
@@ -18,20 +19,7 @@ from oncorepro.papers.gastric_prognosis.scoring import (
     single_genes,
     split_tests,
 )
-from oncorepro.papers.gastric_prognosis.screen_claims import (
-    REFERENCES,
-    WHOLE,
-    Seen,
-    Sets,
-    Stated,
-    by_readings,
-    judge_references,
-    judge_screens,
-    needed,
-    paper_names,
-    stated_claims,
-    values_of,
-)
+from oncorepro.papers.gastric_prognosis.screen_claims import Seen, Stated, by_readings, values_of
 from oncorepro.parallel import pmap
 from oncorepro.report.claims import ALPHA, FIGURE_MARGIN
 from oncorepro.report.text import words
@@ -41,21 +29,23 @@ TESTS = {"Gehan's test": "Gehan p", "Peto's test": "Peto p"}
 SPLITS = {"split": "as measured", "reversed": "normalised", "refit": "refitted"}
 # These compare two ways to use one list of genes, so any list can put them to the test.
 ANY_LIST = ("stage-raises-auc", "learners", "pairs")
+WHOLE = "The paper's five cohorts with every gene (`DATA=paper`)"
 LISTS = "The paper's two gene lists as `panel`, with cohorts that measure them; or `DATA=paper`"
 
 
-def _splits(stated: Stated, design: Design, genes: list[str], references: list[str]) -> Any:
-    tests = split_tests(design, genes, references).to_dict("index")
-    known = paper_names(design)
-    for key, name in known.items():
+def _arrays(design: Design, claim: Mapping[str, Any]) -> list[str]:
+    return [name for name in design.needed(claim, design.y) if name != design.known_as.get("tcga")]
+
+
+def _splits(stated: Stated, design: Design, tests: Mapping[tuple[str, str], Any]) -> Any:
+    for key, name in design.known_as.items():
         for what, kind in SPLITS.items():
             if (claim := stated.get(f"{what}-{key}")) and (test := tests.get((kind, name))):
                 direction = {"direction": test["direction"]}
                 readings = {how: {"p": test[p]} | direction for how, p in TESTS.items()}
                 yield f"{what}-{key}", by_readings(claim, readings, [name])
     claim = stated["normalised-split"]
-    scored = [name for kind, name in tests if kind == "normalised" and name != known.get("tcga")]
-    arrays = needed(design, claim, scored)
+    arrays = [name for name in _arrays(design, claim) if ("normalised", name) in tests]
     table = pd.DataFrame([tests["normalised", name] for name in arrays])
     sooner = table["direction"] == SOONER
     held = {how: bool((sooner & (table[p] < ALPHA)).all()) for how, p in TESTS.items()}
@@ -63,7 +53,7 @@ def _splits(stated: Stated, design: Design, genes: list[str], references: list[s
 
 
 def _single_genes(claim: Mapping[str, Any], design: Design, genes: list[str]) -> Seen:
-    table = single_genes(design, genes)[needed(design, claim, design.y)].dropna(axis=1)
+    table = single_genes(design, genes)[design.needed(claim, design.y)].dropna(axis=1)
     always = list(table.index[(table < ALPHA).all(axis=1)])
     note = f"Significant in every cohort tested ({words(table.columns)}): {words(always)}."
     if always and table.shape[1] < len(claim["cohorts"]):
@@ -72,7 +62,7 @@ def _single_genes(claim: Mapping[str, Any], design: Design, genes: list[str]) ->
 
 
 def _calls(design: Design, table: pd.DataFrame) -> Any:
-    for key, name in paper_names(design).items():
+    for key, name in design.known_as.items():
         for what, kind in {"accuracy": "genes", "combined": "genes + stage"}.items():
             if (name, kind) in table.index:
                 row = table.loc[name, kind]
@@ -130,11 +120,10 @@ def observe_models(
     """What the models of these genes say of each claim. Ids here lack their target's prefix."""
     models = design.models(genes)
     table = performance(design, models)
-    seen = dict(_splits(stated, design, genes, list(models["genes"].references)))
+    seen = dict(_splits(stated, design, split_tests(design, models["genes"])))
     seen.update(_calls(design, table))
     seen["single-genes"] = _single_genes(stated["single-genes"], design, genes)
-    own = needed(design, stated["learners"], design.y)
-    arrays = [name for name in own if name != paper_names(design).get("tcga")]
+    arrays = _arrays(design, stated["learners"])
     if staged := [name for name in arrays if (name, "genes + stage") in table.index]:
         seen.update(_with_stage(models["genes + stage"], table, staged))
     outside = [name for name in arrays if name != design.train and (name, "genes") in table.index]
@@ -144,42 +133,41 @@ def observe_models(
     return {what: each for what, each in seen.items() if what in stated}
 
 
-def judge_models(run: Run, design: Design, genes: list[str], learners: Learners) -> None:
+def judge_models(
+    run: Run, design: Design, genes: list[str], observe: Callable[..., Any], noise: list[Any]
+) -> None:
     """Judge one signature's claims: by the median over the lasso's folds, or by a supplied list."""
     prefix = f"{design.ends.target}-"
-    stated = {
-        k.removeprefix(prefix): v for k, v in stated_claims(run).items() if k.startswith(prefix)
-    }
-    observe = partial(observe_models, stated, learners.best)
     supplied = bool(design.supplied)
     draws = [tuple(each) for each in pmap(design.choose, range(run.effort.splits), "lasso")]
     distinct = list(dict.fromkeys([tuple(genes)] if supplied else [tuple(genes), *draws]))
     found = pmap(lambda each: observe(design, list(each)), distinct, "signatures")
     splits = [] if supplied else [found[distinct.index(each)] for each in draws]
-    noise = design.on_shuffles(lambda d: observe(d, d.supplied or d.chosen), run.effort.shuffles())
 
     caveat = design.caveat()
-    sources = [name for name in (design.first, design.train, design.partner) if name]
+    sources = (design.first, design.train, design.partner)
     sizes = [len(each) for each in draws]
     run.metric(f"{prefix}sizes", sizes)
     if caveat:
         run.untestable(f"{prefix}size", caveat, int(np.median(sizes)), WHOLE)
     else:
-        on = [design.cohorts[name] for name in dict.fromkeys(sources)]
-        run.claim(f"{prefix}size", on=on, splits=sizes, note="A like count is not like genes.")
+        note = "A like count is not like genes."
+        run.claim(f"{prefix}size", on=design.named(*sources), splits=sizes, note=note)
 
     references = design.references(genes)
     for what, (value, names, note) in found[0].items():
         departure = "" if supplied else caveat
         reason = "" if what in ANY_LIST else departure
-        if references != REFERENCES and not what.startswith(("single-genes", "split")):
+        if references != screen_claims.REFERENCES and not what.startswith(
+            ("single-genes", "split")
+        ):
             departure += f" Normalised by {words(references)}."
             if what.startswith(("accuracy", "combined")):
                 reason += " The cut-off belongs to the paper's reference genes."
         if reason:
             run.untestable(prefix + what, f"{reason} {note}".strip(), value, LISTS)
             continue
-        on = [design.cohorts[name] for name in dict.fromkeys([*names, *sources])]
+        on = design.named(*names, *sources)
         runs = {"splits": values_of(what, splits), "shuffled": values_of(what, noise)}
         # Past a quarter, the deals that give no answer would decide the median's interval.
         if (undecided := runs["splits"].count(None)) > len(splits) / 4:
@@ -189,27 +177,42 @@ def judge_models(run: Run, design: Design, genes: list[str], learners: Learners)
         if splits and note:
             note = f"In the run shown: {note[0].lower()}{note[1:]}"
         run.claim(prefix + what, value, on, departure.strip(), note, supplied=supplied, **runs)
-    yush = design.cohorts.get(paper_names(design).get("yush", ""))
-    if prefix == "poorest-" and supplied and yush and yush.genes == "all":
-        run.claim("yush-genes", not set(genes) <= set(yush.expression), [yush], supplied=True)
+    yush = design.known_as.get("yush", "")
+    if prefix == "poorest-" and supplied and yush in design.whole:
+        lacking = not set(genes) <= set(design.values[yush])
+        run.claim("yush-genes", lacking, design.named(yush), supplied=True)
+
+
+def judge_target(run: Run, design: Design, genes: Any, best: Any, sets: screen_claims.Sets) -> None:
+    """Judge the claims on one end of survival. One set of shuffles serves them all."""
+    prefix = f"{design.ends.target}-"
+    own = {k.removeprefix(prefix): claim for k, claim in run.stated.items() if k.startswith(prefix)}
+    screens = partial(screen_claims.observe_screens, run.stated, sets, 100)
+    models = partial(observe_models, own, best)
+
+    def observe(shuffled: Design) -> dict[str, Seen]:
+        seen = models(shuffled, shuffled.supplied or shuffled.chosen) if genes else {}
+        return screens(shuffled) | seen
+
+    noise = design.on_shuffles(observe, run.effort.shuffles())
+    screen_claims.judge_screens(run, design, sets, noise)
+    if genes:
+        judge_models(run, design, genes, models, noise)
 
 
 def judge(
     run: Run,
     designs: Mapping[str, Design],
     signatures: Mapping[str, list[str]],
-    learners: Mapping[str, Learners],
-    sets: Sets,
+    best: Mapping[str, Any],
+    sets: screen_claims.Sets,
 ) -> None:
     """Give every claim a verdict, or the reason why these data allow none."""
     for target, design in designs.items():
-        judge_screens(run, design, sets)
-        if target in signatures:
-            judge_models(run, design, signatures[target], learners[target])
-    judge_references(run, designs["poorest"])
-    done = {row["id"] for row in run.results["claims"]}
-    for name, claim in stated_claims(run).items():
-        if name in done or "untestable" in claim:
+        judge_target(run, design, signatures.get(target), best.get(target), sets)
+    screen_claims.judge_references(run, designs["poorest"])
+    for name, claim in run.unjudged().items():
+        if "untestable" in claim:
             continue
         target = name.partition("-")[0]
         reason = f"It needs every gene of {words(claim['cohorts'])}, and patients at each end."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,24 +50,14 @@ class EndsAuc(TimeToEvent):
         return concordance(1.0 - short, short, weight, score, counts * ~np.isnan(labels), folds)
 
 
-class Nested(NamedTuple):
-    """Held-out scores of the genes alone and with stage, and each fold's genes."""
+def refit_in_folds(run: Run, design: Design, method: Callable[..., RelativeCox]) -> HeldOut:
+    """Run `method(design, X, y)` in each fold of the training cohort, and score the rest.
 
-    alone: HeldOut
-    with_stage: HeldOut | None
-    genes: list[list[str]]
-
-
-def staged_patients(design: Design) -> pd.DataFrame:
-    """The training outcomes, of those with a stage if most have one, so that all rows compare."""
-    y = design.y[design.train]
-    return y.loc[design.stages[design.train].index] if design.staged else y
-
-
-def refit_in_folds(run: Run, design: Design, method: Callable[..., RelativeCox]) -> Nested:
-    """Run `method(design, X, y)` in each fold of the training cohort, and score the rest."""
-    y = staged_patients(design)
+    If most patients have a stage, only those take part, so that all rows compare, and the table
+    also has their scores `with stage`. The result's `models` are each fold's genes.
+    """
     stage = design.stages[design.train]
+    y = design.y[design.train].loc[stage.index] if design.staged else design.y[design.train]
 
     def work(X: pd.DataFrame, y: pd.DataFrame, new: pd.DataFrame) -> tuple[Any, list[str]]:
         model = method(design, X, y).fit(X, y)
@@ -83,14 +73,18 @@ def refit_in_folds(run: Run, design: Design, method: Callable[..., RelativeCox])
     X = design.values[design.train].loc[y.index]
     predictions, genes = zip(*over_folds(work, X, y, folds), strict=True)
     table = stack_folds(y, folds, predictions)
-    alone = HeldOut(EndsAuc(ends=design.ends), y, table, folds, name=design.name, **run.cv)
-    with_stage = rescored(alone, table["with stage"]) if design.staged else None
-    return Nested(alone, with_stage, list(genes))
+    return HeldOut(EndsAuc(ends=design.ends), y, table, folds, None, genes, design.name, **run.cv)
 
 
 def rescored(held_out: HeldOut, scores: pd.Series) -> HeldOut:
     """The same patients and folds, with other scores."""
     return replace(held_out, table=held_out.table.assign(score=scores))
+
+
+def with_stage(held_out: HeldOut) -> HeldOut | None:
+    """The genes together with stage, if `refit_in_folds` had it."""
+    scores = held_out.table.get("with stage")
+    return None if scores is None else rescored(held_out, scores)
 
 
 def stage_alone(run: Run, design: Design, name: str, judge: Any = None) -> Estimate:

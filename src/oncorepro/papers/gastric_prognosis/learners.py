@@ -1,6 +1,7 @@
 """The classifiers that the paper sets against its Cox models."""
 
-from typing import Any, NamedTuple
+from operator import methodcaller
+from typing import Any
 
 import pandas as pd
 from sklearn.model_selection import GridSearchCV
@@ -13,19 +14,10 @@ from oncorepro.outcomes import positive_score
 from oncorepro.papers.gastric_prognosis.protocol import SURVIVAL, Design
 from oncorepro.papers.gastric_prognosis.within_sample import gene_pairs
 from oncorepro.parallel import pmap
-
-VIEWS = ("expression", "gene pairs")
-Examples = dict[str, tuple[pd.DataFrame, pd.Series]]
+from oncorepro.report.rows import table_of
 
 
-class Learners(NamedTuple):
-    """The AUCs by features and learner, and for each kind of features the best-tuned model."""
-
-    table: pd.DataFrame
-    best: dict[str, Any]
-
-
-def examples(design: Design, genes: list[str], view: str) -> Examples:
+def examples(design: Design, genes: list[str], view: str) -> dict[str, Any]:
     """The features and the end (1 is short) of the patients, in each cohort with the genes."""
     found = {}
     for name, X in design.values.items():
@@ -43,16 +35,12 @@ def examples(design: Design, genes: list[str], view: str) -> Examples:
     return found if varies else {}
 
 
-def _tune(task: tuple[Any, ...]) -> GridSearchCV:
-    model, grid, (X, y), folds = task
-    search = GridSearchCV(
-        model, grid, scoring=lambda m, X, y: auc(y, positive_score(m, X)), cv=folds
-    )
-    return search.fit(X.to_numpy(), y.to_numpy())
+def _auc(model: Any, X: pd.DataFrame, y: pd.Series) -> float:
+    return auc(y, positive_score(model, X))
 
 
-def try_learners(design: Design, genes: list[str]) -> Learners:
-    """Tune each learner in the training cohort, by AUC, and score it in the others."""
+def try_learners(design: Design, genes: list[str]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Each learner's AUCs, once tuned in the training cohort, and each view's best-tuned model."""
     seed = design.lasso.seed
     grids: dict[str, Any] = {n: (classifier(n, seed), {}) for n in ("Naive Bayes", "Random forest")}
     for kernel in ("linear", "rbf", "sigmoid", "poly"):
@@ -62,17 +50,16 @@ def try_learners(design: Design, genes: list[str]) -> Learners:
         grids[f"SVM, {kernel}"] = (classifier("SVM", seed, kernel=kernel), grid)
     rows = {}
     best = {}
-    for view in VIEWS:
+    for view in ("expression", "gene pairs"):
         if not (others := examples(design, genes, view)):
             continue
-        training = others.pop(design.train)
-        n: Any = min(design.lasso.cv, training[1].value_counts().min())
-        folds = repeated_folds(training[1], None, n, design.lasso.repeats, seed)
-        searches = pmap(_tune, [(*each, training, folds) for each in grids.values()], "learners")
+        X, y = others.pop(design.train)
+        n: Any = min(design.lasso.cv, y.value_counts().min())
+        folds = repeated_folds(y, None, n, design.lasso.repeats, seed)
+        searches = [GridSearchCV(*each, scoring=_auc, cv=folds) for each in grids.values()]
+        searches = pmap(methodcaller("fit", X.to_numpy(), y.to_numpy()), searches, "learners")
         best[view] = max(searches, key=lambda search: search.best_score_).best_estimator_
         for learner, search in zip(grids, searches, strict=True):
-            row = rows[view, learner] = {"tuning": search.best_score_}
-            for name, (X, y) in others.items():
-                row[name] = auc(y, positive_score(search, X.to_numpy()))
-    index = pd.MultiIndex.from_tuples(rows, names=["features", "learner"])
-    return Learners(pd.DataFrame(rows.values(), index), best)
+            aucs = {name: search.score(X.to_numpy(), y) for name, (X, y) in others.items()}
+            rows[view, learner] = {"tuning": search.best_score_} | aucs
+    return table_of(rows, "features", "learner"), best

@@ -8,15 +8,15 @@ import pandas as pd
 
 from oncorepro.methods.kaplan_meier import split, survival_test
 from oncorepro.papers.gastric_prognosis.protocol import Design
-from oncorepro.papers.gastric_prognosis.screen_claims import count_hits, stability
-from oncorepro.papers.gastric_prognosis.stratification import hits
+from oncorepro.papers.gastric_prognosis.screen_claims import stability
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
-from oncorepro.plots.heatmap import annotated_matrix
+from oncorepro.plots.heatmap import shared_members
 from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import survival_grid
 from oncorepro.plots.theme import GREY, INK, SKY
 from oncorepro.plots.volcano import volcano
 from oncorepro.report.models import save_model
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
@@ -34,7 +34,7 @@ def show_ends(run: Run, designs: Designs) -> None:
             row = {"role": design.role(name), "short": short.sum(), "long": (1 - short).sum()}
             row |= {"in between": len(y) - counted, "censored too early": counted - len(short)}
             rows[target, name] = row
-    table = pd.DataFrame(rows).T.rename_axis(["prognosis", "cohort"])
+    table = table_of(rows, "prognosis", "cohort")
     run.table("ends", table, "The patients at each end of survival, and those who are left out.")
     y = design.y[design.first]
     ax = plt.subplots(figsize=(7, 2.6))[1]
@@ -53,26 +53,25 @@ def show_hits(run: Run, designs: Designs) -> None:
     rows = {}
     panes = plt.subplots(len(designs), 2, figsize=(7.5, 2.8 * len(designs)), squeeze=False)[1]
     for (target, design), (left, right) in zip(designs.items(), panes, strict=True):
-        fdr = design.settings["fdr"]
         for name in design.cohorts:
             if name not in design.comparable:
                 run.skip(f"the {target} comparison in {name}", "One end has too few patients.")
                 continue
-            rows[target, name, "one cut"] = count_hits(design, name, 0)
-            rows[target, name, "two ends"] = count_hits(design, name)
-            counted = hits(design.compare(name, censored=True), fdr, design.settings["fold_change"])
-            rows[target, name, "two ends, censored counted"] = counted
+            rows[target, name, "one cut"] = design.hits(name, gap=0)
+            rows[target, name, "two ends"] = design.hits(name)
+            rows[target, name, "two ends, censored counted"] = design.hits(name, censored=True)
         right.sharey(left)
-        for ax, ends in ((left, design.ends.gap(0)), (right, design.ends)):
-            volcano(design.compare(design.first, ends), fdr, ax=ax).set_title(f"Survival {ends}")
+        for ax, gap, ends in ((left, 0, design.ends.gap(0)), (right, None, design.ends)):
+            volcano(design.compare(design.first, gap), design.settings["fdr"], ax=ax)
+            ax.set_title(f"Survival {ends}")
     run.figure(
         "volcanoes",
         f"One cut (left) and two ends (right) in {design.first}. Coloured genes pass the FDR. A "
         "gene that is up is higher in the group that the title names first.",
     )
-    table = pd.DataFrame(rows).T.rename_axis(["prognosis", "cohort", "stratification"])
+    table = table_of(rows, "prognosis", "cohort", "stratification")
     run.table("hits", table.rename(columns=HITS), "The number of significant genes.", 30)
-    run.metric("hits", {" / ".join(key): row for key, row in rows.items()})
+    run.metric("hits", rows)
 
 
 def show_overlaps(run: Run, lists: Mapping[str, Mapping[str, list[str]]]) -> None:
@@ -81,12 +80,8 @@ def show_overlaps(run: Run, lists: Mapping[str, Mapping[str, list[str]]]) -> Non
     height = (len(lists) + 1) // 2
     figure = plt.figure(figsize=(7.5, 3.1 * height))
     for position, (title, members) in enumerate(lists.items(), start=1):
-        sets = pd.Series({name: set(each) for name, each in members.items()})
-        shared = pd.DataFrame({a: [len(sets[a] & other) for other in sets] for a in members})
-        ax = annotated_matrix(
-            shared.set_axis(sets.index), figure.add_subplot(height, 2, position), ".0f"
-        )
-        ax.set_title(f"{title}: {len(set.intersection(*sets))} shared by all")
+        ax = shared_members(members, figure.add_subplot(height, 2, position))
+        ax.set_title(f"{title}: {len(set.intersection(*map(set, members.values())))} shared by all")
     run.figure(
         "overlaps",
         "Raised genes and enriched sets that two cohorts share; the diagonal has a cohort's own "
@@ -110,7 +105,7 @@ def keep_signatures(
     rows = {}
     signatures = {}
     for target, design in designs.items():
-        candidates = design.candidates.genes_
+        candidates = design.screen.genes_
         rows[target] = {"candidates": len(candidates), "our signature": words(chosen[target])}
         run.genes("signature" if target == "poorest" else "best_signature", chosen[target])
         run.genes(f"{target}_candidates", candidates)
@@ -123,7 +118,7 @@ def keep_signatures(
             run.say(f"From here on, {design.name} uses the list given: {words(design.supplied)}.")
         if genes := design.supplied or chosen[target]:
             signatures[target] = genes
-    run.table("signatures", pd.DataFrame(rows).T.rename_axis("prognosis"), "The genes chosen.")
+    run.table("signatures", table_of(rows, "prognosis"), "The genes chosen.")
     return signatures
 
 

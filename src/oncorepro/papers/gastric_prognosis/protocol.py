@@ -30,6 +30,7 @@ from oncorepro.signatures.signature import read_signatures
 
 PAPER_PARTNERS = {"poorest": "TCGA-STAD", "best": "GSE15459"}
 NAMES = {"poorest": "pCox", "best": "bCox"}
+KEYS = {"TCGA-STAD": "tcga", "GSE15459": "gse", "GSE26901": "kucm", "GSE13861": "yush"}
 SURVIVAL = TimeToEvent()
 FEWEST_SCORED = 10
 
@@ -40,6 +41,8 @@ class Design:
 
     `values` (log2), `y` and `stages` (1 to 4, where known) are by the cohort's name. `settings`
     are the notebook's parameters, and `supplied` is the user's list of genes, if there is one.
+    `known_as` has our name of each cohort that a claim's id ends in, where any training cohort
+    stands in for ACRG. The `screen` is fitted on the first cohort.
     """
 
     ends: Ends
@@ -61,7 +64,11 @@ class Design:
         self.cutoff = self.settings[f"{self.ends.target}_cutoff"]
         self.staged = self.has_stage(self.train)
         self.comparable = [name for name, y in self.y.items() if self.ends.usable(y)]
-        self.screen = self.screen or self._screen()
+        self.whole = [name for name, cohort in self.cohorts.items() if cohort.genes == "all"]
+        keys = {KEYS[c.accession]: name for name, c in self.cohorts.items() if c.accession in KEYS}
+        self.known_as = keys | {"acrg": self.train}
+        screen = clone(self.screen or self._screen())
+        self.screen = screen.fit(self.values[self.first], self.y[self.first])
 
     def role(self, name: str) -> str:
         """A cohort is external only if its outcomes had no say in the genes or the model."""
@@ -72,14 +79,32 @@ class Design:
         """Whether most of a cohort's patients have a stage."""
         return len(self.stages[name]) >= len(self.y[name]) / 2
 
-    def compare(self, name: str, ends: Ends | None = None, censored: bool = False) -> pd.DataFrame:
-        """The target against the other end, gene by gene, on the cohort's own scale."""
-        key = (name, ends or self.ends, censored)
+    def needed(self, claim: Mapping[str, Any], available: Iterable[str]) -> list[str]:
+        """Those of the available cohorts that are the claim's own, or that stand in for ACRG."""
+        own = (self.first, self.train)
+        return [n for n in available if n in own or self.cohorts[n].accession in claim["cohorts"]]
+
+    def named(self, *names: str) -> list[Cohort]:
+        """These cohorts, each once."""
+        return [self.cohorts[name] for name in dict.fromkeys(names) if name]
+
+    def compare(self, name: str, gap: float | None = None, censored: bool = False) -> pd.DataFrame:
+        """The target against the other end, gene by gene, or with another `gap`: 0 is one cut."""
+        ends = self.ends if gap is None else self.ends.gap(gap)
+        key = (name, ends, censored)
         if key not in self._tests:
             cohort = self.cohorts[name]
-            targets = key[1].targets(self.y[name], censored)
+            targets = ends.targets(self.y[name], censored)
             self._tests[key] = compare_ends(cohort.expression, targets, cohort.scale)
         return self._tests[key]
+
+    def hits(self, name: str, gap: float | None = None, censored: bool = False) -> dict[str, int]:
+        """How many genes pass before correction (`raw`), after it, and by fold change as well."""
+        table = self.compare(name, gap, censored)
+        relaxed = table["fdr"] < self.settings["fdr"]
+        strict = relaxed & (2 ** table["log2fc"].abs() >= self.settings["fold_change"])
+        passed = {"raw": table["p"] < self.settings["fdr"], "relaxed": relaxed, "strict": strict}
+        return {kind: int(genes.sum()) for kind, genes in passed.items()}
 
     def raised(self, name: str) -> list[str]:
         """The genes that are higher in a cohort's target group, at an uncorrected p-value."""
@@ -96,22 +121,16 @@ class Design:
         If the partner shares none, they must also be on every genome-wide platform of the run.
         """
         own = _common(self.values[name].dropna(axis=1) for name in (self.first, self.train))
-        whole = [c.expression for c in self.cohorts.values() if c.genes == "all"]
         found = self.raised(self.partner) if self.partner in self.comparable else []
-        fallback = _common([pd.DataFrame(columns=own), *whole])
+        fallback = _common([pd.DataFrame(columns=own), *(self.values[name] for name in self.whole)])
         first = self.cohorts[self.first]
         counts = first.expression if first.scale == "counts" else None
         pool = own.intersection(found)
         return BiEndScreen(self.ends, pool, fallback, self.settings["candidate_p"], counts)
 
-    @cached_property
-    def candidates(self) -> BiEndScreen:
-        """The screen, fitted on the first cohort."""
-        return clone(self.screen).fit(self.values[self.first], self.y[self.first])
-
     def choose(self, draw: int = 0) -> list[str]:
         """The lasso's genes. Each `draw` deals its folds afresh."""
-        X = self.candidates.transform(self.values[self.first])
+        X = self.screen.transform(self.values[self.first])
         lasso = clone(self.lasso).set_params(seed=self.lasso.seed + draw * self.lasso.repeats)
         return lasso.fit(X, self.y[self.first]).genes_
 
@@ -122,13 +141,12 @@ class Design:
 
     def caveat(self) -> str:
         """Why our genes are unlikely to be the paper's, if they are."""
-        if self.candidates.alone_:
+        if self.screen.alone_:
             why = f"{self.partner} shares no candidate" if self.partner else "there is no partner"
             return f"Our genes come from {self.first} alone, as {why}."
-        sources = [self.cohorts[self.first], self.cohorts[self.partner]]
-        if all(cohort.genes == "all" for cohort in sources):
+        if self.first in self.whole and self.partner in self.whole:
             return ""
-        shared = len(_common(cohort.expression for cohort in sources))
+        shared = len(_common([self.values[self.first], self.values[self.partner]]))
         return f"Our screen could choose among only {shared:,} genes, and the paper's among all."
 
     def references(self, genes: list[str], X: pd.DataFrame | None = None) -> list[str]:
@@ -143,22 +161,25 @@ class Design:
         name = name or self.train
         return model.fit(self.values[name], self.y[name], self.stages[name])
 
+    def model(self, genes: list[str]) -> RelativeCox:
+        """pCox or bCox of these genes: normalised, and fitted on the training cohort."""
+        return self.fit(RelativeCox(genes, self.references(genes)))
+
     def models(self, genes: list[str]) -> dict[str, RelativeCox]:
-        """The normalised genes alone and, where the training cohort has it, with stage."""
-        references = self.references(genes)
-        models = {"genes": self.fit(RelativeCox(genes, references))}
+        """That `model` alone and, where the training cohort has it, with stage."""
+        models = {"genes": self.model(genes)}
         for staging in ("stage", "late stage") if self.staged else ():
-            models[f"genes + {staging}"] = self.fit(RelativeCox(genes, references, staging))
+            models[f"genes + {staging}"] = self.fit(replace(models["genes"], staging=staging))
         return models
 
     def obstacle(self, model: RelativeCox, name: str) -> str:
         """Why the model cannot score a cohort, if it cannot."""
-        try:
-            scored = len(model.terms(self.values[name], self.stages[name]))
-        except InputError as error:
-            return str(error).replace("It", name, 1)
-        few = f"{name} has under {FEWEST_SCORED} patients with a value for every input."
-        return few if scored < FEWEST_SCORED else ""
+        X = self.values[name]
+        if absent := [gene for gene in [*model.genes, *model.references] if gene not in X]:
+            return f"{name} lacks {some(absent, 6)}."
+        if len(model.terms(X, self.stages[name])) < FEWEST_SCORED:
+            return f"{name} has under {FEWEST_SCORED} patients with a value for every input."
+        return ""
 
     def risks(self, model: RelativeCox) -> dict[str, pd.Series]:
         """The relative hazards, in each cohort that the model can score."""
@@ -167,9 +188,7 @@ class Design:
 
     def on_shuffles(self, work: Callable[[Self], Any], n: int) -> list[Any]:
         """`work` of `n` designs whose outcomes are all dealt afresh. The partner's list stays."""
-        screen = self.screen
-        if not self.candidates.alone_:
-            screen = clone(screen).set_params(fallback=[])
+        screen = self.screen if self.screen.alone_ else replace(self.screen, fallback=[])
 
         def shuffled(seeds: np.ndarray) -> Any:
             pairs = zip(self.cohorts.values(), seeds, strict=True)

@@ -12,6 +12,7 @@ from oncorepro.methods.kaplan_meier import split, survival_test
 from oncorepro.papers.gastric_prognosis.protocol import Design
 from oncorepro.papers.gastric_prognosis.stratification import Ends
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
+from oncorepro.report.rows import table_of
 
 SOONER = "high risk dies sooner"
 LATE = 2.5  # Stage alone calls stages III and IV short survivors.
@@ -38,15 +39,18 @@ def refitted(design: Design, model: RelativeCox) -> dict[str, pd.Series]:
     return {partner: design.fit(replace(model), partner).predict(design.values[partner])}
 
 
-def split_tests(design: Design, genes: list[str], references: list[str]) -> pd.DataFrame:
-    """`split_test` by model and cohort: the genes as measured, normalised, and refitted."""
+def split_tests(design: Design, model: RelativeCox) -> dict[tuple[str, str], dict[str, Any]]:
+    """`split_test` by kind and cohort: the model's genes as measured, normalised, and refitted."""
+    kinds = {
+        "as measured": design.risks(design.fit(RelativeCox(model.genes))),
+        "normalised": design.risks(model),
+        "refitted": refitted(design, model),
+    }
     rows = {}
-    for kind, divisors in {"as measured": [], "normalised": references}.items():
-        for name, risk in design.risks(design.fit(RelativeCox(genes, divisors))).items():
+    for kind, risks in kinds.items():
+        for name, risk in risks.items():
             rows[kind, name] = split_test(design.y[name], risk)
-    for name, risk in refitted(design, RelativeCox(genes, references)).items():
-        rows["refitted", name] = split_test(design.y[name], risk)
-    return pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows, names=["genes", "cohort"]))
+    return rows
 
 
 def single_genes(design: Design, genes: list[str]) -> pd.DataFrame:
@@ -78,10 +82,10 @@ def score_calls(ends: Ends, y: pd.DataFrame, risk: pd.Series, cutoff: float) -> 
 def performance(design: Design, models: Mapping[str, RelativeCox]) -> pd.DataFrame:
     """`score_calls` of each model, and of stage alone, in each cohort that it can score."""
     risks = {kind: design.risks(model) for kind, model in models.items()}
-    rows = []
+    rows = {}
     for name, y in design.y.items():
         for kind, scores in (risks | {"stage alone": design.stages}).items():
             cutoff = LATE if kind == "stage alone" else design.cutoff
             if name in scores and (row := score_calls(design.ends, y, scores[name], cutoff)):
-                rows.append({"cohort": name, "model": kind} | row)
-    return pd.DataFrame(rows, columns=["cohort", "model", *CALLS]).set_index(["cohort", "model"])
+                rows[name, kind] = row
+    return table_of(rows, "cohort", "model")

@@ -1,7 +1,6 @@
 """The claims that need no signature: counts of genes, overlaps, reference genes and stage."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,19 +8,17 @@ import pandas as pd
 
 from oncorepro.papers.gastric_prognosis.protocol import Design
 from oncorepro.papers.gastric_prognosis.scoring import LATE
-from oncorepro.papers.gastric_prognosis.stratification import hits
 from oncorepro.papers.gastric_prognosis.within_sample import stable_genes
 from oncorepro.report.claims import agrees
+from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
-ACCESSIONS = {"tcga": "TCGA-STAD", "gse": "GSE15459", "kucm": "GSE26901", "yush": "GSE13861"}
 REFERENCES = ["B2M", "EEF1A1", "RPS19"]
 OVERLAPS = {
     "poorest": ("strict-shared", "shared-three", "shared-four", "poorest-pathways"),
     "best": ("best-shared", "best-pathways"),
 }
-WHOLE = "The paper's five cohorts with every gene (`DATA=paper`)"
 GSEA_FDR = 0.25
 SEVERAL = 3  # Fewer cohorts can contradict a claim about each cohort, but not bear it out.
 Stated = Mapping[str, Mapping[str, Any]]
@@ -36,35 +33,11 @@ class Seen(NamedTuple):
     note: str = ""
 
 
-def stated_claims(run: Run) -> Stated:
-    """The entries of claims.yml by id."""
-    return {claim["id"]: claim for claim in run.chapter.paper["claims"]}
-
-
-def paper_names(design: Design) -> dict[str, str]:
-    """Our name of each cohort that a claim's id ends in. Any training cohort stands in for ACRG."""
-    by_accession = {cohort.accession: name for name, cohort in design.cohorts.items()}
-    known = {key: by_accession[code] for key, code in ACCESSIONS.items() if code in by_accession}
-    return known | {"acrg": design.train}
-
-
-def needed(design: Design, claim: Mapping[str, Any], available: Iterable[str]) -> list[str]:
-    """Those of the available cohorts that are the claim's own, or that stand in for ACRG."""
-    own = (design.first, design.train)
-    return [n for n in available if n in own or design.cohorts[n].accession in claim["cohorts"]]
-
-
 def by_readings(claim: Mapping[str, Any], readings: Mapping[str, Any], on: list[str]) -> Seen:
     """The first reading that fits the paper, or else the first, with a note that gives them all."""
     fits = [v for v in readings.values() if agrees(claim["tolerance"], claim["published"], v)]
     shown = {how: v["p"] if isinstance(v, dict) else v for how, v in readings.items()}
     return Seen([*fits, *readings.values()][0], on, f"By each reading: {words(shown, 3)}.")
-
-
-def count_hits(design: Design, name: str, width: float | None = None) -> dict[str, int]:
-    """`hits` at the design's two ends, or with a gap of `width` months. Zero is one cut."""
-    table = design.compare(name, None if width is None else design.ends.gap(width))
-    return hits(table, design.settings["fdr"], design.settings["fold_change"])
 
 
 def widening(design: Design) -> pd.DataFrame:
@@ -75,8 +48,8 @@ def widening(design: Design) -> pd.DataFrame:
     for width in np.array([0, 0.5, 1, 2, 3]) * (ends.long - ends.short):
         if (ends.target == "poorest" or width < ends.long) and ends.gap(width).usable(y):
             patients = {"patients": len(ends.gap(width).labels(y))}
-            rows[width] = patients | count_hits(design, design.first, width)
-    return pd.DataFrame(rows).T.rename_axis("gap in months")
+            rows[width] = patients | design.hits(design.first, width)
+    return table_of(rows, "gap in months")
 
 
 def enriched(table: pd.DataFrame) -> list[str]:
@@ -86,8 +59,8 @@ def enriched(table: pd.DataFrame) -> list[str]:
 
 def _more_hits(design: Design, names: list[str]) -> Seen:
     """By FDR. Raw p-values rise on noise half of the time, so they count only in three cohorts."""
-    one = pd.DataFrame([count_hits(design, name, 0) for name in names], names)
-    two = pd.DataFrame([count_hits(design, name) for name in names], names)
+    one = pd.DataFrame([design.hits(name, 0) for name in names], names)
+    two = pd.DataFrame([design.hits(name) for name in names], names)
     more = (two > one).all()
     steps = {name: f"{one.loc[name, 'relaxed']} to {two.loc[name, 'relaxed']}" for name in names}
     held = more["relaxed"] or (more["raw"] and len(names) >= SEVERAL)
@@ -97,7 +70,7 @@ def _more_hits(design: Design, names: list[str]) -> Seen:
 def _more_hits_elsewhere(design: Design) -> Seen | None:
     """Beside the first cohort. Only those with every gene are judged, and the rest are quoted."""
     others = [name for name in design.comparable if name != design.first]
-    whole = [name for name in others if design.cohorts[name].genes == "all"]
+    whole = [name for name in others if name in design.whole]
     if not whole:
         return None
     held = _more_hits(design, whole).value
@@ -109,8 +82,8 @@ def _more_hits_elsewhere(design: Design) -> Seen | None:
 
 
 def _overlap(design: Design, claim: Mapping[str, Any], sets: Sets, shuffles: int) -> Seen | None:
-    names = needed(design, claim, design.comparable)
-    if sum(design.cohorts[name].genes == "all" for name in names) < len(claim["cohorts"]):
+    names = design.needed(claim, design.comparable)
+    if sum(name in design.whole for name in names) < len(claim["cohorts"]):
         return None
     lists = []
     for name in names:
@@ -145,7 +118,7 @@ def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -
     """What the design's outcomes, true or shuffled, say of each claim."""
     target = design.ends.target
     seen: dict[str, Seen | None] = {}
-    for key, name in paper_names(design).items():
+    for key, name in design.known_as.items():
         if (claim := f"{target}-stage-{key}") in stated:
             seen[claim] = _stage_alone(design, stated[claim], name)
     for claim in OVERLAPS[target]:
@@ -156,9 +129,9 @@ def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -
     if target == "poorest":
         seen["others-more-hits"] = _more_hits_elsewhere(design)
         for claim, width in {"hits-single": 0, "hits-bi-end": None}.items():
-            counts = count_hits(design, first, width)
+            counts = design.hits(first, width)
             del counts["raw"]
-            seen[claim] = Seen(counts, [first]) if design.cohorts[first].genes == "all" else None
+            seen[claim] = Seen(counts, [first]) if first in design.whole else None
         trend = widening(design)["relaxed"]
         rising = np.sum((trend - trend.mean()) * trend.index) > 0
         seen["widening"] = Seen(bool(rising), [first], f"By FDR: {words(trend)} genes.")
@@ -170,32 +143,27 @@ def values_of(claim: str, runs: Sequence[Mapping[str, Seen]]) -> list[Any]:
     return [each[claim].value if claim in each else None for each in runs]
 
 
-def judge_screens(run: Run, design: Design, sets: Sets) -> None:
+def judge_screens(run: Run, design: Design, sets: Sets, noise: Sequence[Any]) -> None:
     """Judge the claims on one target's screens and on stage alone, beside shuffled outcomes."""
-    stated = stated_claims(run)
-    target = design.ends.target
-    seen = observe_screens(stated, sets, run.effort.bootstraps, design)
-    noise = design.on_shuffles(partial(observe_screens, stated, sets, 100), run.effort.shuffles())
+    seen = observe_screens(run.stated, sets, run.effort.bootstraps, design)
+    inferred = "Our copy lacks the figure, so we infer the cohort from the text's order."
     for claim, (value, names, note) in seen.items():
-        departure = ""
-        if claim.startswith("best-stage"):
-            departure = "Our copy lacks the figure, so we infer the cohort from the text's order."
-        on = [design.cohorts[name] for name in names]
-        run.claim(claim, value, on, departure, note, shuffled=values_of(claim, noise))
-    for claim in OVERLAPS[target]:
-        if claim.endswith("pathways") and not sets:
-            run.untestable(claim, "It needs the Hallmark sets.", unlock="A `knowledge` folder")
+        departure = inferred if claim.startswith("best-stage") else ""
+        shuffled = values_of(claim, noise)
+        run.claim(claim, value, design.named(*names), departure, note, shuffled=shuffled)
+    if not sets:
+        claim = f"{design.ends.target}-pathways"
+        run.untestable(claim, "It needs the Hallmark sets.", unlock="A `knowledge` folder")
 
 
 def judge_references(run: Run, design: Design) -> None:
     """Judge the claims on the reference genes, and report TCGA's follow-up."""
-    whole = [name for name, cohort in design.cohorts.items() if cohort.genes == "all"]
-    names = needed(design, stated_claims(run)["references-measured"], whole)
+    names = design.needed(run.stated["references-measured"], design.whole)
     measured = all(set(REFERENCES) <= set(design.values[name]) for name in names)
     if len(names) >= SEVERAL or not measured:
-        run.claim("references-measured", measured, [design.cohorts[name] for name in names])
-    if tcga := paper_names(design).get("tcga"):
-        run.claim("tcga-follow-up", (design.y[tcga]["time"] > 60).sum(), [design.cohorts[tcga]])
+        run.claim("references-measured", measured, design.named(*names))
+    if tcga := design.known_as.get("tcga"):
+        run.claim("tcga-follow-up", (design.y[tcga]["time"] > 60).sum(), design.named(tcga))
     cells = [c for c in run.cohorts["cell_cohorts"] if set(REFERENCES) <= set(c.expression)]
     if not cells:
         return run.untestable("references-stable", "It needs single cells with all three genes.")

@@ -95,33 +95,18 @@ def compare_ends(values: pd.DataFrame, labels: pd.Series, scale: Scale = "log2")
     return differential(table, labels, scale)
 
 
-def hits(table: pd.DataFrame, fdr: float = 0.05, fold: float = 2) -> dict[str, int]:
-    """How many genes pass before correction (`raw`), after it, and by fold change as well."""
-    relaxed = table["fdr"] < fdr
-    strict = relaxed & (2 ** table["log2fc"].abs() >= fold)
-    passed = {"raw": table["p"] < fdr, "relaxed": relaxed, "strict": strict}
-    return {name: int(genes.sum()) for name, genes in passed.items()}
-
-
+@dataclass(eq=False)
 class BiEndScreen(TransformerMixin, BaseEstimator):
     """The genes of `pool` that are raised in the target; failing any, those of `fallback`.
 
     `pool` is what a partner cohort found. Given `counts`, edgeR tests those in place of `X`.
     """
 
-    def __init__(
-        self,
-        ends: Ends,
-        pool: Sequence[str],
-        fallback: Sequence[str] = (),
-        p: float = 0.05,
-        counts: pd.DataFrame | None = None,
-    ) -> None:
-        self.ends = ends
-        self.pool = pool
-        self.fallback = fallback
-        self.p = p
-        self.counts = counts
+    ends: Ends
+    pool: Sequence[str]
+    fallback: Sequence[str] = ()
+    p: float = 0.05
+    counts: pd.DataFrame | None = None
 
     def fit(self, X: pd.DataFrame, y: pd.DataFrame) -> Self:
         found = pd.Index([])

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from oncorepro.errors import InputError, some
 from oncorepro.methods.cox import CoxModel, complete
 
 
@@ -62,12 +61,8 @@ class RelativeCox:
 
     def terms(self, X: pd.DataFrame, stage: pd.Series | None = None) -> pd.DataFrame:
         """The model's inputs, for the patients who have them all."""
-        if absent := [gene for gene in [*self.genes, *self.references] if gene not in X]:
-            raise InputError(f"It lacks {some(absent, 6)}.")
         terms = ratios(X, self.genes, self.references)
-        if self.staging:
-            if stage is None or stage.empty:
-                raise InputError("It lacks stage.")
+        if self.staging and stage is not None:
             terms[self.staging] = stage if self.staging == "stage" else (stage > 2).astype(float)
         return terms.dropna()
 
