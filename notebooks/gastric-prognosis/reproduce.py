@@ -131,13 +131,13 @@ pages.show_pathways(run, pathways)
 # can give them as `panel`, and every later step then uses those.
 
 # %%
-chosen = {}
-for target, design in designs.items():
+for design in designs.values():
     X = design.values[design.first]
     y = design.y[design.first]
     candidates = design.screen.fit_transform(X, y)
-    chosen[target] = design.lasso.fit(candidates, y).genes_
-signatures = pages.keep_signatures(run, designs, chosen)
+    design.chosen = design.lasso.fit(candidates, y).genes_
+pages.show_signatures(run, designs)
+found = {target: design for target, design in designs.items() if design.genes}
 
 # %% [markdown]
 # Could one gene do the work alone? Each splits each cohort at its median. The two survival curves
@@ -146,9 +146,8 @@ signatures = pages.keep_signatures(run, designs, chosen)
 # that looks best in the training cohort, and follow it into the others.
 
 # %%
-for target, genes in signatures.items():
-    design = designs[target]
-    table = scoring.single_genes(design, genes).sort_values(design.train)
+for target, design in found.items():
+    table = scoring.single_genes(design, design.genes).sort_values(design.train)
     caption = f"Gehan's p-value for each gene of the {target} prognosis, alone."
     run.table(f"{target}-single-genes", table.add_suffix(" p"), caption, 12)
     gene = table.index[0]
@@ -163,9 +162,8 @@ for target, genes in signatures.items():
 # out. Look first at the external cohorts: the curves of the training cohort are bound to part.
 
 # %%
-for target, genes in signatures.items():
-    design = designs[target]
-    model = design.fit(RelativeCox(genes))
+for target, design in found.items():
+    model = design.fit(RelativeCox(design.genes))
     pages.show_split(run, design, model, f"{target}-split", f"the {target}-prognosis score")
 
 # %% [markdown]
@@ -179,7 +177,7 @@ for target, genes in signatures.items():
 # their spread, and take three steady ones.
 
 # %%
-references = {target: designs[target].references(genes) for target, genes in signatures.items()}
+references = {target: design.references(design.genes) for target, design in found.items()}
 pages.show_references(run, designs["poorest"], references)
 
 # %% [markdown]
@@ -189,9 +187,8 @@ pages.show_references(run, designs["poorest"], references)
 
 # %%
 models = {}
-for target, genes in signatures.items():
-    design = designs[target]
-    models[target] = design.models(genes)
+for target, design in found.items():
+    models[target] = design.models(design.genes)
     pages.save_models(run, design, models[target])
     hazards = models[target]["genes"].cox_.summary().rename_axis("gene")
     run.table(f"{target}-model", hazards)
@@ -205,8 +202,7 @@ for target, genes in signatures.items():
 # its own training data.
 
 # %%
-for target in signatures:
-    design = designs[target]
+for target, design in found.items():
     model = models[target]["genes"]
     pages.show_split(run, design, model, f"{target}-normalised", design.name)
     if risks := scoring.refitted(design, model):
@@ -232,7 +228,7 @@ for target, design in designs.items():
     table = scoring.performance(design, models.get(target, {}))
     run.table(f"{target}-performance", table, f"Calls of the {target} prognosis.", 25)
     run.metric(f"{target}-performance", table.T)
-pages.show_roc(run, designs, models)
+pages.show_roc(run, found)
 
 # %% [markdown]
 # ## Would another learner do better?
@@ -247,8 +243,8 @@ pages.show_roc(run, designs, models)
 
 # %%
 learners = {}
-for target, genes in signatures.items():
-    table, learners[target] = try_learners(designs[target], genes)
+for target, design in found.items():
+    table, learners[target] = try_learners(design, design.genes)
     run.table(f"{target}-learners", table, f"AUCs for the {target} prognosis.")
 
 # %% [markdown]
@@ -263,7 +259,7 @@ for target, genes in signatures.items():
 # gave. Whether stage helps, or another learner does better, can be asked of any signature.
 
 # %% tags=["hide-input"]
-claims.judge(run, designs, signatures, learners, hallmarks)
+claims.judge(run, designs, learners, hallmarks)
 
 # %% [markdown]
 # ## What to take away
@@ -274,8 +270,6 @@ claims.judge(run, designs, signatures, learners, hallmarks)
 # %% tags=["hide-input"]
 if not discovery and (poorest_months, poorest_partner, candidate_p) == ([12, 24], "", 0.05):
     truth = run.discovery[0].truth
-    assert len(set(chosen["poorest"]) & set(truth["poorest"])) >= len(truth["poorest"]) / 2
-    assert references["poorest"] == reference_genes or {*references["poorest"]} == {
-        *truth["reference"]
-    }
+    assert len(set(designs["poorest"].chosen) & set(truth["poorest"])) >= len(truth["poorest"]) / 2
+    assert set(references["poorest"]) in (set(reference_genes), set(truth["reference"]))
 run.finish()

@@ -54,8 +54,7 @@ def cohorts():
 
 
 def judged(run, designs):
-    signatures = {target: design.supplied or design.chosen for target, design in designs.items()}
-    claims.judge(run, designs, signatures, dict.fromkeys(designs, {}), {})
+    claims.judge(run, designs, {}, {})
     return {row["id"]: row for row in run.results["claims"]}
 
 

@@ -15,7 +15,7 @@ from oncorepro.audit.survival import calibration, hazard_per_sd, pooled_hazard
 from oncorepro.methods.classification import majority_accuracy
 from oncorepro.methods.cox import CoxModel
 from oncorepro.papers.gastric_prognosis.evaluation import EndsAuc, stage_alone, with_stage
-from oncorepro.papers.gastric_prognosis.protocol import KEYS, SURVIVAL, Design
+from oncorepro.papers.gastric_prognosis.protocol import KEYS, SURVIVAL, Design, Designs
 from oncorepro.papers.gastric_prognosis.scoring import score_calls
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
 from oncorepro.plots.audit import ladder
@@ -25,7 +25,6 @@ from oncorepro.report.claims import is_whole
 from oncorepro.report.rows import table_of
 from oncorepro.run.notebook import Run
 
-Designs = Mapping[str, Design]
 External = Mapping[tuple[str, str], Validation]
 CLINICAL = ["stage", "age"]
 COLORS = {"The paper's pCox, as reported": INK, "Stage alone": GREY}

@@ -1,7 +1,6 @@
 """The claims about pCox and bCox, judged over many deals of the lasso's folds."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,10 @@ from scipy.stats import mannwhitneyu, norm
 from sklearn.base import clone
 
 from oncorepro.outcomes import positive_score
-from oncorepro.papers.gastric_prognosis import screen_claims
+from oncorepro.papers.gastric_prognosis import scoring, screen_claims
 from oncorepro.papers.gastric_prognosis.learners import examples
-from oncorepro.papers.gastric_prognosis.protocol import Design
-from oncorepro.papers.gastric_prognosis.scoring import (
-    SOONER,
-    performance,
-    single_genes,
-    split_tests,
-)
-from oncorepro.papers.gastric_prognosis.screen_claims import Seen, Stated, by_readings, values_of
+from oncorepro.papers.gastric_prognosis.protocol import Design, Designs
+from oncorepro.papers.gastric_prognosis.screen_claims import Seen, Sets, Stated, by_readings
 from oncorepro.parallel import pmap
 from oncorepro.report.claims import ALPHA, FIGURE_MARGIN
 from oncorepro.report.text import words
@@ -47,13 +40,13 @@ def _splits(stated: Stated, design: Design, tests: Mapping[tuple[str, str], Any]
     claim = stated["normalised-split"]
     arrays = [name for name in _arrays(design, claim) if ("normalised", name) in tests]
     table = pd.DataFrame([tests["normalised", name] for name in arrays])
-    sooner = table["direction"] == SOONER
+    sooner = table["direction"] == scoring.SOONER
     held = {how: bool((sooner & (table[p] < ALPHA)).all()) for how, p in TESTS.items()}
     yield "normalised-split", by_readings(claim, held, arrays)
 
 
 def _single_genes(claim: Mapping[str, Any], design: Design, genes: list[str]) -> Seen:
-    table = single_genes(design, genes)[design.needed(claim, design.y)].dropna(axis=1)
+    table = scoring.single_genes(design, genes)[design.needed(claim, design.y)].dropna(axis=1)
     always = list(table.index[(table < ALPHA).all(axis=1)])
     note = f"Significant in every cohort tested ({words(table.columns)}): {words(always)}."
     if always and table.shape[1] < len(claim["cohorts"]):
@@ -97,11 +90,8 @@ def _rival(design: Design, cox: Any, view: str, learner: Any, outside: list[str]
     for name in outside:
         X, y = data[name]
         y = y[y.index.isin(risks[name].index)]
-        scores = {
-            "Cox": risks[name][y.index],
-            "learner": positive_score(learner, X.loc[y.index].values),
-        }
-        for who, score in scores.items():
+        learned = positive_score(learner, X.loc[y.index].to_numpy())
+        for who, score in {"Cox": risks[name][y.index], "learner": learned}.items():
             test = mannwhitneyu(score[y == 1], score[y == 0], alternative="greater")
             pairs = y.sum() * (1 - y).sum()
             rows.append({"who": who, "auc": test.statistic / pairs, "z": norm.isf(test.pvalue)})
@@ -114,13 +104,13 @@ def _rival(design: Design, cox: Any, view: str, learner: Any, outside: list[str]
     return Seen(bool(aucs["learner"] < aucs["Cox"] + margin), outside, note)
 
 
-def observe_models(
-    stated: Stated, best: Mapping[str, Any], design: Design, genes: list[str]
-) -> dict[str, Seen]:
+def observe_models(stated: Stated, best: Any, design: Design, genes: list[str]) -> dict[str, Seen]:
     """What the models of these genes say of each claim. Ids here lack their target's prefix."""
+    prefix = f"{design.target}-"
+    stated = {name.removeprefix(prefix): stated[name] for name in stated if name.startswith(prefix)}
     models = design.models(genes)
-    table = performance(design, models)
-    seen = dict(_splits(stated, design, split_tests(design, models["genes"])))
+    table = scoring.performance(design, models)
+    seen = dict(_splits(stated, design, scoring.split_tests(design, models["genes"])))
     seen.update(_calls(design, table))
     seen["single-genes"] = _single_genes(stated["single-genes"], design, genes)
     arrays = _arrays(design, stated["learners"])
@@ -133,15 +123,21 @@ def observe_models(
     return {what: each for what, each in seen.items() if what in stated}
 
 
-def judge_models(
-    run: Run, design: Design, genes: list[str], observe: Callable[..., Any], noise: list[Any]
-) -> None:
+def _values(claim: str, runs: Sequence[Mapping[str, Seen]]) -> list[Any]:
+    return [each[claim].value if claim in each else None for each in runs]
+
+
+def judge_models(run: Run, design: Design, best: Any, noise: Sequence[Any]) -> None:
     """Judge one signature's claims: by the median over the lasso's folds, or by a supplied list."""
-    prefix = f"{design.ends.target}-"
+    prefix = f"{design.target}-"
+    stated = run.stated
+    genes = design.genes
     supplied = bool(design.supplied)
     draws = [tuple(each) for each in pmap(design.choose, range(run.effort.splits), "lasso")]
     distinct = list(dict.fromkeys([tuple(genes)] if supplied else [tuple(genes), *draws]))
-    found = pmap(lambda each: observe(design, list(each)), distinct, "signatures")
+    found = pmap(
+        lambda each: observe_models(stated, best, design, list(each)), distinct, "signatures"
+    )
     splits = [] if supplied else [found[distinct.index(each)] for each in draws]
 
     caveat = design.caveat()
@@ -158,9 +154,8 @@ def judge_models(
     for what, (value, names, note) in found[0].items():
         departure = "" if supplied else caveat
         reason = "" if what in ANY_LIST else departure
-        if references != screen_claims.REFERENCES and not what.startswith(
-            ("single-genes", "split")
-        ):
+        is_normalised = not what.startswith(("single-genes", "split"))
+        if is_normalised and references != screen_claims.REFERENCES:
             departure += f" Normalised by {words(references)}."
             if what.startswith(("accuracy", "combined")):
                 reason += " The cut-off belongs to the paper's reference genes."
@@ -168,7 +163,7 @@ def judge_models(
             run.untestable(prefix + what, f"{reason} {note}".strip(), value, LISTS)
             continue
         on = design.named(*names, *sources)
-        runs = {"splits": values_of(what, splits), "shuffled": values_of(what, noise)}
+        runs = {"splits": _values(what, splits), "shuffled": _values(what, noise)}
         # Past a quarter, the deals that give no answer would decide the median's interval.
         if (undecided := runs["splits"].count(None)) > len(splits) / 4:
             reason = f"{undecided} of {len(splits)} deals of the lasso's folds leave it open."
@@ -183,33 +178,32 @@ def judge_models(
         run.claim("yush-genes", lacking, design.named(yush), supplied=True)
 
 
-def judge_target(run: Run, design: Design, genes: Any, best: Any, sets: screen_claims.Sets) -> None:
+def judge_target(run: Run, design: Design, best: Any, sets: Sets) -> None:
     """Judge the claims on one end of survival. One set of shuffles serves them all."""
-    prefix = f"{design.ends.target}-"
-    own = {k.removeprefix(prefix): claim for k, claim in run.stated.items() if k.startswith(prefix)}
-    screens = partial(screen_claims.observe_screens, run.stated, sets, 100)
-    models = partial(observe_models, own, best)
+    stated = run.stated
+    has_genes = bool(design.genes)
 
     def observe(shuffled: Design) -> dict[str, Seen]:
-        seen = models(shuffled, shuffled.supplied or shuffled.chosen) if genes else {}
-        return screens(shuffled) | seen
+        seen = observe_models(stated, best, shuffled, shuffled.genes) if has_genes else {}
+        return seen | screen_claims.observe_screens(stated, sets, 100, shuffled)
 
     noise = design.on_shuffles(observe, run.effort.shuffles())
-    screen_claims.judge_screens(run, design, sets, noise)
-    if genes:
-        judge_models(run, design, genes, models, noise)
+    screens = screen_claims.observe_screens(stated, sets, run.effort.bootstraps, design)
+    inferred = "Our copy lacks the figure, so we infer the cohort from the text's order."
+    for what, (value, names, note) in screens.items():
+        departure = inferred if what.startswith("best-stage") else ""
+        run.claim(what, value, design.named(*names), departure, note, shuffled=_values(what, noise))
+    if not sets:
+        reason = "It needs the Hallmark sets."
+        run.untestable(f"{design.target}-pathways", reason, unlock="A `knowledge` folder")
+    if has_genes:
+        judge_models(run, design, best, noise)
 
 
-def judge(
-    run: Run,
-    designs: Mapping[str, Design],
-    signatures: Mapping[str, list[str]],
-    best: Mapping[str, Any],
-    sets: screen_claims.Sets,
-) -> None:
+def judge(run: Run, designs: Designs, best: Mapping[str, Any], sets: Sets) -> None:
     """Give every claim a verdict, or the reason why these data allow none."""
     for target, design in designs.items():
-        judge_target(run, design, signatures.get(target), best.get(target), sets)
+        judge_target(run, design, best.get(target, {}), sets)
     screen_claims.judge_references(run, designs["poorest"])
     for name, claim in run.unjudged().items():
         if "untestable" in claim:
@@ -220,6 +214,6 @@ def judge(
             reason = f"It needs the stages of {words(claim['cohorts'])}, and patients at each end."
         elif name.endswith(("stage-raises-auc", "combined-wins")):
             reason = "It needs a signature, and the stage of most patients."
-        elif target in designs and target not in signatures:
+        elif target in designs and not designs[target].genes:
             reason += " No signature was found."
         run.untestable(name, reason, unlock=WHOLE)

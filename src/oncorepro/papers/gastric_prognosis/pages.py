@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from oncorepro.methods.kaplan_meier import split, survival_test
-from oncorepro.papers.gastric_prognosis.protocol import Design
+from oncorepro.papers.gastric_prognosis.protocol import Design, Designs
 from oncorepro.papers.gastric_prognosis.screen_claims import stability
 from oncorepro.papers.gastric_prognosis.within_sample import RelativeCox
 from oncorepro.plots.heatmap import shared_members
@@ -20,7 +20,6 @@ from oncorepro.report.rows import table_of
 from oncorepro.report.text import words
 from oncorepro.run.notebook import Run
 
-Designs = Mapping[str, Design]
 HITS = {"raw": "uncorrected", "relaxed": "by FDR", "strict": "by FDR and fold change"}
 
 
@@ -98,28 +97,22 @@ def show_pathways(run: Run, tables: Mapping[tuple[str, str], pd.DataFrame]) -> N
     run.table("gsea", table.sort_values("nes", ascending=False), caption, 8)
 
 
-def keep_signatures(
-    run: Run, designs: Designs, chosen: Mapping[str, list[str]]
-) -> dict[str, list[str]]:
-    """Show our genes, and give those to go on with: the supplied list, or else ours, if any."""
+def show_signatures(run: Run, designs: Designs) -> None:
+    """Our genes, how their choice departs from the paper, and any list that takes their place."""
     rows = {}
-    signatures = {}
     for target, design in designs.items():
         candidates = design.screen.genes_
-        rows[target] = {"candidates": len(candidates), "our signature": words(chosen[target])}
-        run.genes("signature" if target == "poorest" else "best_signature", chosen[target])
+        rows[target] = {"candidates": len(candidates), "our signature": words(design.chosen)}
+        run.genes("signature" if target == "poorest" else "best_signature", design.chosen)
         run.genes(f"{target}_candidates", candidates)
         if caveat := design.caveat():
             run.say(f"For the {target} prognosis, we depart from the paper. {caveat}")
-        if not chosen[target]:
+        if not design.chosen:
             run.finding(f"We found no signature of the {target} prognosis.")
         if design.supplied:
             run.genes(f"{target}_panel", design.supplied)
             run.say(f"From here on, {design.name} uses the list given: {words(design.supplied)}.")
-        if genes := design.supplied or chosen[target]:
-            signatures[target] = genes
     run.table("signatures", table_of(rows, "prognosis"), "The genes chosen.")
-    return signatures
 
 
 def show_halves(
@@ -162,7 +155,7 @@ def show_references(run: Run, design: Design, references: Mapping[str, list[str]
 
 def save_models(run: Run, design: Design, models: Mapping[str, RelativeCox]) -> None:
     """Write the models with and without stage for `oncorepro predict`, and check each file."""
-    calls = ("poorest", "not poorest") if design.ends.target == "poorest" else ("not best", "best")
+    calls = ("poorest", "not poorest") if design.target == "poorest" else ("not best", "best")
     if not design.staged:
         run.skip("the models with stage", f"{design.train} has no stage for most patients.")
     for kind, suffix in {"genes": "", "genes + stage": "-stage"}.items():
@@ -181,12 +174,11 @@ def save_models(run: Run, design: Design, models: Mapping[str, RelativeCox]) -> 
             assert np.allclose(saved.predict(patients)["score"], design.risks(model)[design.train])
 
 
-def show_roc(run: Run, designs: Designs, models: Mapping[str, Mapping[str, RelativeCox]]) -> None:
+def show_roc(run: Run, designs: Designs) -> None:
     """ROC curves at the two ends, of the normalised genes alone."""
     curves = {}
-    for target in models:
-        design = designs[target]
-        for name, risk in design.risks(models[target]["genes"]).items():
+    for target, design in designs.items():
+        for name, risk in design.risks(design.model(design.genes)).items():
             if design.ends.usable(y := design.y[name].loc[risk.index]):
                 score = risk if target == "poorest" else -risk
                 curves[f"{design.name}, {name}"] = (design.ends.targets(y), score)

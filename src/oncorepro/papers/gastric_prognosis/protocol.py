@@ -60,8 +60,9 @@ class Design:
     _tests: dict[Any, pd.DataFrame] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
-        self.name = NAMES[self.ends.target]
-        self.cutoff = self.settings[f"{self.ends.target}_cutoff"]
+        self.target = self.ends.target
+        self.name = NAMES[self.target]
+        self.cutoff = self.settings[f"{self.target}_cutoff"]
         self.staged = self.has_stage(self.train)
         self.comparable = [name for name, y in self.y.items() if self.ends.usable(y)]
         self.whole = [name for name, cohort in self.cohorts.items() if cohort.genes == "all"]
@@ -139,6 +140,11 @@ class Design:
         """Our signature."""
         return self.choose()
 
+    @property
+    def genes(self) -> list[str]:
+        """The signature to go on with: the supplied list, or else ours, which may be empty."""
+        return self.supplied or self.chosen
+
     def caveat(self) -> str:
         """Why our genes are unlikely to be the paper's, if they are."""
         if self.screen.alone_:
@@ -197,6 +203,9 @@ class Design:
 
         seeds = np.random.default_rng(self.lasso.seed).integers(2**31, size=(n, len(self.y)))
         return pmap(shuffled, seeds, "shuffled outcomes")
+
+
+Designs = Mapping[str, Design]
 
 
 def _common(tables: Iterable[pd.DataFrame]) -> pd.Index:

@@ -34,7 +34,7 @@ def split_test(y: pd.DataFrame, risk: pd.Series) -> dict[str, Any]:
 def refitted(design: Design, model: RelativeCox) -> dict[str, pd.Series]:
     """The partner's risks by pCox's genes, fitted on the partner itself; {} if it has none."""
     partner = design.partner
-    if design.ends.target != "poorest" or not partner or design.obstacle(model, partner):
+    if design.target != "poorest" or not partner or design.obstacle(model, partner):
         return {}
     return {partner: design.fit(replace(model), partner).predict(design.values[partner])}
 

@@ -116,7 +116,7 @@ def _stage_alone(design: Design, claim: Mapping[str, Any], name: str) -> Seen | 
 
 def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -> dict[str, Any]:
     """What the design's outcomes, true or shuffled, say of each claim."""
-    target = design.ends.target
+    target = design.target
     seen: dict[str, Seen | None] = {}
     for key, name in design.known_as.items():
         if (claim := f"{target}-stage-{key}") in stated:
@@ -136,24 +136,6 @@ def observe_screens(stated: Stated, sets: Sets, shuffles: int, design: Design) -
         rising = np.sum((trend - trend.mean()) * trend.index) > 0
         seen["widening"] = Seen(bool(rising), [first], f"By FDR: {words(trend)} genes.")
     return {claim: each for claim, each in seen.items() if each}
-
-
-def values_of(claim: str, runs: Sequence[Mapping[str, Seen]]) -> list[Any]:
-    """One claim's observation in each run, with None where a run had none."""
-    return [each[claim].value if claim in each else None for each in runs]
-
-
-def judge_screens(run: Run, design: Design, sets: Sets, noise: Sequence[Any]) -> None:
-    """Judge the claims on one target's screens and on stage alone, beside shuffled outcomes."""
-    seen = observe_screens(run.stated, sets, run.effort.bootstraps, design)
-    inferred = "Our copy lacks the figure, so we infer the cohort from the text's order."
-    for claim, (value, names, note) in seen.items():
-        departure = inferred if claim.startswith("best-stage") else ""
-        shuffled = values_of(claim, noise)
-        run.claim(claim, value, design.named(*names), departure, note, shuffled=shuffled)
-    if not sets:
-        claim = f"{design.ends.target}-pathways"
-        run.untestable(claim, "It needs the Hallmark sets.", unlock="A `knowledge` folder")
 
 
 def judge_references(run: Run, design: Design) -> None:

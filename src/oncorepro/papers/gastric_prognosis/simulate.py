@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from oncorepro.cohort import STAGES, Cohort, Scale
 from oncorepro.data.simulate import world
@@ -17,10 +16,10 @@ def cohort(
 ) -> Cohort:
     """Hazard follows the planted genes and, apart from them, stage. `effect=0` is pure noise."""
     samples = world.sample_table(name, tumors=patients)
-    values, stage = world.background(samples, rng), rng.integers(4, size=patients)
-    harm, shield = (rng.normal(size=(patients, 1)) for _ in range(2))
-    values[TRUTH["poorest"]] += 0.6 * harm
-    values[TRUTH["best"]] += 0.6 * shield
+    values = world.background(samples, rng)
+    stage = rng.integers(4, size=patients)
+    values[TRUTH["poorest"]] += 0.6 * rng.normal(size=(patients, 1))
+    values[TRUTH["best"]] += 0.6 * rng.normal(size=(patients, 1))
     risk = values[TRUTH["poorest"]].mean(axis=1) - values[TRUTH["best"]].mean(axis=1) + 0.4 * stage
     values[TRUTH["reference"]] = rng.normal(12, 0.15, (patients, 3))
     values = world.batch_effect(values, rng, 0.2) + rng.normal(rng.normal(), 0.2, (patients, 1))
@@ -34,7 +33,7 @@ def cohorts(seed: int = 0) -> dict[str, list[Cohort]]:
     """Arrays to train on, counts as their partner, and two more, one without the harmful genes."""
     rng = np.random.default_rng(seed)
     discovery = [cohort("sim-array", 300, rng), cohort("sim-counts", 200, rng, "counts")]
-    whole, other = cohort("sim-external", 150, rng), cohort("sim-panel", 120, rng)
-    panel: pd.DataFrame = other.expression.drop(columns=TRUTH["poorest"])
-    other = replace(other, expression=panel, genes="subset")
-    return {"discovery": discovery, "validation": [whole, other]}
+    whole = cohort("sim-external", 150, rng)
+    other = cohort("sim-panel", 120, rng)
+    other = replace(other, expression=other.expression.drop(columns=TRUTH["poorest"]))
+    return {"discovery": discovery, "validation": [whole, replace(other, genes="subset")]}
