@@ -92,6 +92,7 @@ def _draw_nodes(graph: nx.Graph, places: dict, areas: dict, ax: Axes) -> list:
 
 def _draw_edges(graph: nx.Graph, places: dict, areas: dict, ax: Axes) -> list:
     edges = [edge for edge in graph.edges(data=True) if edge[0] != edge[1]]
+    edges.sort(key=lambda edge: (str(edge[0]), str(edge[1])))
     kinds = sorted({data.get("kind", "") for *_, data in edges})
     dashes = {kind: LINES[i % len(LINES)] for i, kind in enumerate(kinds)}
     weights = np.abs([data.get("weight", 1) for *_, data in edges])
