@@ -48,7 +48,6 @@ from oncorepro.papers.gastric_diagnosis.grid import ModelGrid
 from oncorepro.papers.gastric_diagnosis.hub_panel import HubPanel
 from oncorepro.papers.gastric_diagnosis.spreading import LabelSpreader
 from oncorepro.papers.gastric_prognosis.stratification import BiEndScreen, Ends
-from oncorepro.papers.lessons import steps
 from oncorepro.papers.lung_staging.combination import Combination
 from oncorepro.papers.lung_staging.elimination import TopFeatures
 from oncorepro.papers.lung_staging.stage_genes import StageGenes
@@ -71,12 +70,11 @@ STAGES = CLASSES.map({0: "I", 1: "II"}).mask(np.arange(72) < 12, "normal")
 SURVIVAL = pd.DataFrame({"time": RNG.exponential(60 * np.exp(-MODULES[:, 0])), "event": 1}, SAMPLES)
 SURVIVAL.iloc[::5, 1] = 0
 RECORDS = Surv.from_dataframe("event", "time", SURVIVAL)
-KNOWN = SURVIVAL.assign(died=CLASSES).mask(STAGES == "normal")
 EDGES = EdgeFeatures().fit(X.iloc[:, :3], STAGES).transform(X)
 NETWORK = HubGenes(power=6, min_size=3, top=0.5)
 LIBRARY = Library(3, 0, {"lasso": SELECTORS["lasso"]}, {"ridge": LEARNERS["ridge"]})
 
-BASES = {GeneSelector, _TopGenes, steps.Method}
+BASES = {GeneSelector, _TopGenes}
 # One of each kind, with the arguments of its `fit`.
 EXAMPLES = [
     (SVM(), X, CLASSES),
@@ -109,11 +107,6 @@ EXAMPLES = [
     (GrowingEdgeFeatures(), X, STAGES),
     (TopFeatures(EdgeFeatures(), 3), X.iloc[:, :4], STAGES),
     (Combination(most=5, folds=2), EDGES, STAGES),
-    (steps.HubsAndFisher(NETWORK, 3), X, KNOWN),
-    (steps.EndsAndLasso(24, size=3), X, KNOWN),
-    (steps.RecurringFisher(3), X, KNOWN),
-    (steps.RatioAndBlanket(3), X, KNOWN),
-    (steps.EdgesAndForest(3), X.iloc[:, :4], KNOWN),
 ]
 
 
@@ -243,7 +236,6 @@ EXCUSED = {
     },
 }
 # Why the others cannot run on the checks' bare arrays. They meet those checks that need no data.
-LESSON = "It aligns a table of outcomes with `X` by name, and tells normals by their gaps."
 TABLES_ONLY = {
     WithCovariates: "It takes a table whose first columns are covariates.",
     Library: "It keeps genes by name, and predicts a column for each of its pipelines.",
@@ -258,11 +250,6 @@ TABLES_ONLY = {
     GrowingEdgeFeatures: "By design, a sample's features depend on the samples before it.",
     TopFeatures: "Its `y` holds stages and the label `normal`.",
     Combination: "It reads the kind of each feature from the name of its column.",
-    steps.HubsAndFisher: LESSON,
-    steps.EndsAndLasso: LESSON,
-    steps.RecurringFisher: LESSON,
-    steps.RatioAndBlanket: LESSON,
-    steps.EdgesAndForest: LESSON,
 }
 WITHOUT_DATA = [
     estimator_checks.check_estimator_cloneable,
