@@ -1,5 +1,8 @@
+import ast
 import runpy
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -34,3 +37,25 @@ def test_the_lock_meets_every_requirement_and_leaves_out_ecos():
         wanted = Requirement(text)
         if wanted.name != "oncorepro":
             assert all(each in wanted.specifier for each in locked[canonicalize_name(wanted.name)])
+
+
+def imported_by(*folders):
+    names = set()
+    for folder in folders:
+        for path in (ROOT / folder).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Import):
+                    names.update(alias.name for alias in node.names)
+                elif isinstance(node, ast.ImportFrom) and not node.level:
+                    names.add(node.module)
+    return {name.split(".")[0] for name in names} - sys.stdlib_module_names - {"oncorepro"}
+
+
+def test_the_dependencies_are_what_the_package_and_notebooks_import():
+    providers = packages_distributions()
+    imported = {canonicalize_name(providers[name][0]) for name in imported_by("src", "notebooks")}
+    wanted = [Requirement(text) for text in PROJECT["dependencies"]]
+    declared = {each.name for each in wanted if not each.marker or each.marker.evaluate()}
+    assert imported - declared == {"distributed"}  # The extra `dask` brings it.
+    # The kernel, the site's builder and theme, and pandas' reader of workbooks.
+    assert declared - imported == {"ipykernel", "jupyter-book", "sphinx-book-theme", "openpyxl"}
