@@ -40,7 +40,7 @@ from oncorepro.methods.ranking import SignalToNoiseSelector
 from oncorepro.papers.colon_signature import claims, markers, protocol, replication, report
 from oncorepro.papers.colon_signature.protocol import SURVIVAL, TUMOUR, panel_auc
 from oncorepro.papers.colon_signature.study import begin
-from oncorepro.parallel import pmap
+from oncorepro.parallel import pmap, workers
 from oncorepro.plots.lines import lines
 from oncorepro.plots.theme import GREY
 from oncorepro.report.rows import table_of
@@ -94,7 +94,8 @@ study.signature = blanket.genes_
 on_all = cross_validate(logistic(), cohort, TUMOUR, X[study.signature], **cv)
 
 method = make_pipeline(protocol.preparation(cohort, zero_fraction), select, logistic())
-inside = on_all.rerun(method, protocol.complete_values(cohort))
+with workers(1):  # A fold holds several copies of all the counts, so the folds take turns.
+    inside = on_all.rerun(method, protocol.complete_values(cohort))
 
 # %% [markdown]
 # Where the classes lie far apart, both ways score near 1 and a leak has no room to show. To see
