@@ -6,7 +6,6 @@ import pandas as pd
 from sklearn.manifold import TSNE
 
 from oncorepro.methods.enrichment import over_representation
-from oncorepro.methods.plsda import principal_components
 from oncorepro.papers.cisplatin_resistance import regulators
 from oncorepro.papers.cisplatin_resistance.claims import METRICS, fold_metrics, readings
 from oncorepro.papers.cisplatin_resistance.protocol import CLASSIFIERS, Trial
@@ -75,7 +74,7 @@ def models(run: Run, study: Study, trial: Trial) -> None:
 
 
 def signature(run: Run, study: Study, times: pd.Series, tests: pd.DataFrame) -> None:
-    """The recurring genes, and the pairs as those genes see them."""
+    """The recurring genes, with their directions."""
     table = tests.loc[times.index, ["log2fc", "p", "fdr"]].rename_axis("gene")
     table = table.assign(folds=times, direction=study.directions(times.index, study.y))
     caption = (
@@ -83,13 +82,6 @@ def signature(run: Run, study: Study, times: pd.Series, tests: pd.DataFrame) -> 
         f"resistant samples. Of all genes, {(tests['fdr'] < 0.05).sum()} pass an FDR of 0.05."
     )
     run.table("signature", table, caption, 10)
-    if len(times) > 1:
-        embedding(principal_components(study.X[times.index]), study.states["group"])
-        run.figure(
-            "components",
-            "The samples on the first two components of the recurring genes. Genes that were "
-            "chosen on these samples part them even when there is no signal.",
-        )
 
 
 def network(run: Run, kind: str, graph: nx.DiGraph, hubs: pd.Series) -> None:
@@ -148,12 +140,10 @@ def literature(run: Run, genes: pd.Series) -> None:
     if reason := run.knowledge.why_not("platinum"):
         return run.skip("the literature step", reason)
     curated = run.knowledge.platinum.drop_duplicates("gene").set_index("gene")
-    known = genes.index.isin(curated.index)
-    table = pd.DataFrame({"direction": genes, "known": known}).join(curated).rename_axis("gene")
-    run.table("literature", table)
+    table = genes.to_frame("direction").join(curated, how="inner").rename_axis("gene")
     caption = "The genes that are on the list, with their direction here and in its reports."
-    run.table("known-genes", table[known].drop(columns="known"), caption)
-    run.genes("not_known", genes.index[~known])
+    run.table("known-genes", table, caption)
+    run.genes("not_known", genes.index.drop(table.index))
 
 
 def paper_hubs(run: Run, tests: pd.DataFrame, chosen: pd.DataFrame) -> None:
