@@ -36,7 +36,9 @@ def lead_figure(run: Run, study: Study, trials: Trials, hazards: pd.DataFrame) -
     rows = {}
     for cohort, pair in trials.items():
         rows |= {(cohort, series): found for series, found in zip(colors, pair, strict=True)}
-    heights = [0.6 + 0.4 * len(trials), 0.24 * len(hazards)][: 1 + bool(len(hazards))]
+    heights = [0.6 + 0.4 * len(trials)]
+    if len(hazards):
+        heights.append(0.24 * len(hazards))
     figure = plt.figure(figsize=(7.5, sum(heights) + 0.9 * len(heights)))
     panes = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
     ladder(table_of(rows, "cohort", "series"), "AUC", None, panes[0], colors)
