@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.svm import SVC
 
 from oncorepro.audit.external import Transfer, validate
 from oncorepro.audit.panel import logistic
@@ -27,18 +28,51 @@ TRAINING = cohort(0)
 MODEL = logistic().fit(TRAINING.expression[GENES], TRAINING.labels)
 
 
-@pytest.mark.parametrize(("shift", "mode"), [(0, "frozen"), (1, "frozen"), (6, "cohort-adapted")])
-def test_a_cohort_is_frozen_exactly_when_predict_accepts_it(shift, mode, tmp_path):
+@pytest.mark.parametrize(
+    ("shift", "mode"),
+    [(0, "frozen"), (0.4, "frozen"), (1.5, "cohort-adapted"), (6, "cohort-adapted")],
+)
+def test_a_cohort_is_frozen_exactly_when_a_saved_model_finds_it_on_scale(shift, mode, tmp_path):
     other = cohort(1, shift=shift)
     found = validate(MODEL, TRAINING, other, GROUP, bootstraps=100)
     assert found.mode == mode
     assert (found.table["predicted"] == found.y).mean() > 0.6
     saved = save_model(tmp_path / "m.json", "logistic", TRAINING, pd.Series(1.0, GENES), "risk")
-    if mode == "frozen":
+    assert saved.is_shifted(other) == (mode != "frozen")
+    if shift < 3:
         assert len(saved.predict(other)) == len(other)
     else:
         with pytest.raises(InputError, match="scale unlike"):
             saved.predict(other)
+
+
+@pytest.mark.parametrize(("tumors", "normals"), [(1, 1), (3, 3), (9, 1), (5, 95), (95, 5)])
+def test_few_samples_or_another_mix_are_no_shift(tumors, normals):
+    for seed in range(1, 11):
+        assert Transfer(TRAINING, cohort(seed, tumors, normals), GROUP).mode(GENES) == "frozen"
+
+
+def test_a_panel_of_strong_markers_in_the_opposite_mix_is_no_shift():
+    def panel(seed, tumors, normals):
+        whole = cohort(seed, tumors, normals)
+        return replace(whole, expression=whole.expression[GENES].add(3 * whole.labels, axis=0))
+
+    for seed in range(1, 6):
+        assert Transfer(panel(0, 90, 10), panel(seed, 30, 70), GROUP).mode(GENES) == "frozen"
+
+
+def test_a_model_stored_without_extremes_still_sees_a_shift(tmp_path):
+    saved = save_model(tmp_path / "m.json", "logistic", TRAINING, pd.Series(1.0, GENES), "risk")
+    earlier = replace(saved, extremes={})
+    assert not earlier.is_shifted(cohort(1))
+    assert earlier.is_shifted(cohort(1, shift=1.2))
+
+
+def test_adapting_saves_a_kernel_model_from_genes_that_moved_apart():
+    model = SVC(gamma=1).fit(TRAINING.expression[GENES], TRAINING.labels)
+    other = cohort(1, shift=np.resize([1.8, -1.8], 60))
+    found = validate(model, TRAINING, other, GROUP, bootstraps=20)
+    assert found.value > found.estimates["frozen"].value + 0.05
 
 
 def test_no_validation_label_reaches_a_score():

@@ -95,13 +95,15 @@ class Transfer:
         return known.intersection(self.new.columns[self.new.notna().all()], sort=False)
 
     def mode(self, genes: Sequence[str]) -> Mode:
-        """Frozen if `predict` would accept the cohort for a model of these genes."""
+        """Frozen if `predict` would find the cohort on the scale of a model of these genes."""
         if self.cohort.scale != self.training.scale:
             return "cohort-adapted"
         known = self.known[list(dict.fromkeys([*genes, *self._steady]))]
         profile = scale.profile_of(known)
         farthest = scale.distance(profile, known).max()
         new = self.new[known.columns.intersection(self.new.columns)]
+        if scale.shifted(profile, scale.extremes_of(profile, known), len(known), new):
+            return "cohort-adapted"
         return "frozen" if scale.unlike(profile, farthest, new).empty else "cohort-adapted"
 
     def view(self, genes: Sequence[str], mode: Mode) -> pd.DataFrame:

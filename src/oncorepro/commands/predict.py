@@ -53,6 +53,11 @@ def predict(
         lines += [f"Reference: {note}" for note in platform.notes]
     mode = f"rescaled by {platform.name}" if platform else "frozen"
     lines.append(f"Scored {len(cohort):,} samples, {mode}. The score is {saved.outcome}.")
+    if not platform and saved.is_shifted(cohort, knowledge):
+        lines.append(
+            "The means of these samples are shifted from the training data's. If that comes from "
+            "the platform or laboratory, and not the patients, the scores are off: use --reference."
+        )
     if saved.trained_on.get("simulated"):
         lines.append("This model was trained on simulated data.")
     typer.echo("\n".join([*lines, USE]), err=True)

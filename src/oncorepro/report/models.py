@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,7 +30,8 @@ class Model:
     A gene's term is its value in `Cohort.log2()`, less the mean of any `reference_genes`.
     `stage` counts from 1 to 4 and `age` is in years. `profile` has the training mean and spread
     of the model's genes and of some steady ones, by which data on another scale is recognised;
-    `farthest` is how far from that profile a training sample lay.
+    `farthest` is how far from that profile a training sample lay, and `extremes` how far another
+    mix of patients could move it.
     """
 
     kind: Kind
@@ -43,6 +44,7 @@ class Model:
     cutoff: dict[str, Any] | None
     profile: dict[str, list[float]]
     farthest: float
+    extremes: dict[str, list[float]] = field(default_factory=dict)
 
     @property
     def genes(self) -> list[str]:
@@ -96,6 +98,23 @@ class Model:
     def distance(self, values: pd.DataFrame) -> pd.Series:
         """For each sample, how many training spreads its median gene lies from the mean."""
         return scale.distance(self.profile, values)
+
+    def is_shifted(self, cohort: Cohort, knowledge: Folder = None) -> bool:
+        """Whether the cohort's means lie so far off that a chapter would adapt it.
+
+        `predict` still scores it, since other patients on the same platform can look so too.
+
+        Parameters
+        ----------
+        cohort, knowledge
+            As for `predict`.
+
+        Returns
+        -------
+        bool
+        """
+        values = self._values(cohort, knowledge)
+        return scale.shifted(self.profile, self.extremes, self.trained_on["samples"], values)
 
     def _values(self, cohort: Cohort, knowledge: Folder) -> pd.DataFrame:
         measured = spellings(self.profile, cohort.expression.columns, knowledge)
@@ -191,7 +210,8 @@ def save_model(
         scale.profile_of(values),
         farthest=0,
     )
-    model = replace(model, farthest=float(model.distance(values).max()))
+    farthest = float(model.distance(values).max())
+    model = replace(model, farthest=farthest, extremes=scale.extremes_of(model.profile, values))
     text = json.dumps({"format": FORMAT, "use": USE} | asdict(model), indent=1, allow_nan=False)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_text(text + "\n", encoding="utf-8")
@@ -265,10 +285,14 @@ def _checked(model: Model) -> Model:
     for gene in [*model.genes, *model.profile]:
         mean, spread = model.profile[gene]
         numbers += [mean, spread]
+    for low, high in model.extremes.values():
+        numbers += [low, high]
     if cut := model.cutoff:
         numbers.append(cut["score"])
         if not all(isinstance(cut[side], str) for side in ("above", "below")):
             raise ValueError("A call has no name.")
+    if not model.trained_on["samples"] >= 1:
+        raise ValueError("There was no training sample.")
     if not model.coefficients or not np.isfinite(numbers).all():
         raise ValueError("There is no coefficient, or a number is not finite.")
     return model
