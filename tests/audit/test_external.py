@@ -30,10 +30,10 @@ MODEL = logistic().fit(TRAINING.expression[GENES], TRAINING.labels)
 
 @pytest.mark.parametrize(
     ("shift", "mode"),
-    [(0, "frozen"), (0.4, "frozen"), (1.5, "cohort-adapted"), (6, "cohort-adapted")],
+    [(0, "frozen"), (0.4, "frozen"), (1.2, "cohort-adapted"), (6, "cohort-adapted")],
 )
 def test_a_cohort_is_frozen_exactly_when_a_saved_model_finds_it_on_scale(shift, mode, tmp_path):
-    other = cohort(1, shift=shift)
+    other = cohort(1, shift=np.resize([shift, -shift], 60))
     found = validate(MODEL, TRAINING, other, GROUP, bootstraps=100)
     assert found.mode == mode
     assert (found.table["predicted"] == found.y).mean() > 0.6
