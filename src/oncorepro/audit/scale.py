@@ -50,6 +50,8 @@ def shifted(profile: Profile, extremes: Profile, trained_on: int, values: pd.Dat
     the training samples. Without `extremes`, only their own mix is allowed for.
     """
     moves = _in_spreads(profile, values).mean().dropna()
+    if moves.empty:
+        return False
     ends = pd.DataFrame(extremes, index=["low", "high"]).reindex(columns=moves.index, fill_value=0)
     gaps = moves - ends.loc["low"]
     line = ends.loc["high"] - ends.loc["low"]
