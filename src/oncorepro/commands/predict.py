@@ -56,7 +56,7 @@ def predict(
     if not platform and saved.is_shifted(cohort, knowledge):
         lines.append(
             "The means of these samples are shifted from the training data's. If that comes from "
-            "the platform or laboratory, and not the patients, the scores are off: use --reference."
+            "the platform, and not the patients, scores and calls are off: use --reference."
         )
     if saved.trained_on.get("simulated"):
         lines.append("This model was trained on simulated data.")

@@ -102,7 +102,7 @@ class Model:
     def is_shifted(self, cohort: Cohort, knowledge: Folder = None) -> bool:
         """Whether the cohort's means lie so far off that a chapter would adapt it.
 
-        `predict` still scores it, since other patients on the same platform can look so too.
+        `predict` still scores it, and its ranking of the samples hardly suffers. Its calls may.
 
         Parameters
         ----------
