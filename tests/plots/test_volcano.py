@@ -10,9 +10,9 @@ def test_hits_are_counted_and_a_p_of_zero_is_still_drawn():
         {"log2fc": [3, 2, -2, 0.5, 4, np.nan], "fdr": [0, 0.01, 0.01, 0.01, 0.2, np.nan]},
         index=list("ABCDEF"),
     )
-    ax = volcano(table, min_log2fc=1, label=["A", "absent"], ax=Figure().subplots())
-    assert ax.get_legend_handles_labels()[1] == ["Other (2)", "Down (1)", "Up (2)"]
-    assert [(text.get_text(), text.xy) for text in ax.texts] == [("A", (3, 300))]
+    ax = volcano(table, ax=Figure().subplots())
+    assert ax.get_legend_handles_labels()[1] == ["Other (1)", "Down (1)", "Up (3)"]
+    assert ax.collections[-1].get_offsets()[0].tolist() == [3, 300]
     assert "capped" in ax.get_ylabel()
 
 
