@@ -2,10 +2,14 @@ import json
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from oncorepro.cli import main
+from oncorepro.cohort import Cohort
+from oncorepro.commands.predict import predict
+from oncorepro.report.models import save_model
 
 STORED = Path(__file__).parents[1] / "fixtures/format-1"
 MATRIX, SHEET = STORED / "cohort/expression.csv", STORED / "cohort/samples.csv"
@@ -76,3 +80,17 @@ def test_every_sheet_is_read_and_what_was_left_out_is_told(command, tmp_path):
     assert facts["other_events"] == {"rfs": 1}
     assert facts["unmatched"] == 1
     assert "1 left out, as they are not in the sheet: S3." in facts["notes"]
+
+
+@pytest.mark.parametrize("shift", [0, 1.5])
+def test_predict_scores_a_shifted_cohort_and_says_so(shift, tmp_path, capsys):
+    levels = np.linspace(6, 12, 20)
+    values = pd.DataFrame(np.random.default_rng(0).normal(levels, 1, (100, 20))).add_prefix("G")
+    values = values.add_prefix("S", axis=0)
+    training = Cohort("first", values[:50], pd.DataFrame(index=values.index[:50]), "log2")
+    save_model(tmp_path / "model.json", "cox", training, pd.Series(1.0, ["G0", "G1"]), "risk")
+    (values[50:] + shift).T.to_csv(tmp_path / "new.csv")
+    predict(tmp_path / "model.json", tmp_path / "new.csv", scale="log2")
+    printed = capsys.readouterr()
+    assert len(printed.out.splitlines()) == 51
+    assert ("are shifted" in printed.err) == bool(shift)
