@@ -20,6 +20,7 @@
 # > It tests our adaptations on one cohort, and is no verdict on any paper.
 
 # %% tags=["hide-input"]
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -176,8 +177,7 @@ methods = {
 folds = repeated_folds(task.y, cohort.patients, run.effort.folds(), run.effort.repeats(5), seed)
 chosen = choose_in_folds(methods, task, size, folds)
 
-X = task.X.join(task.stage())
-comparison = Comparison(X, task.y, folds, cohort.patients, **run.cv)
+comparison = Comparison(task, folds, **run.cv)
 inside = {name: comparison.score([fold.panel for fold in chosen[name]]) for name in methods}
 mean = together(list(inside.values()))
 
@@ -189,8 +189,8 @@ mean = together(list(inside.values()))
 # 1 to 4, is what the clinic knows without measuring any gene.
 
 # %%
-random = random_genes(mean, logistic(), drawable(task.X), size, run.effort.panels)
-stage = comparison.fixed([STAGE]) if STAGE in X else None
+random = random_genes(mean, logistic(), drawable(task.log2()), size, run.effort.panels)
+stage = comparison.fixed([STAGE]) if STAGE in task.stage() else None
 report.show_accuracy(run, inside, stage, random)
 
 # %% [markdown]
@@ -225,34 +225,35 @@ else:
 # ## What would a leak add?
 #
 # Now the wrong way: each method chooses once, with all patients in view, and only the logistic
-# model is [cross-validated](../../book/guide/glossary.md).
+# model is [cross-validated](../../book/guide/glossary.md). Then the same again on
+# [shuffled labels](../../book/guide/glossary.md), where there is nothing to find and an honest
+# score would be about 0.5. Follow-up and class move together. WGCNA's modules owe nothing to
+# either, so they are kept, and each shuffle chooses its own two. The more freely a method searches
+# the genes for the outcome, the more noise it can fit.
 
 # %%
 everyone = task.given(task.outcomes)
-network = HubGenes(network_genes).fit(everyone.X, everyone.y)
+network = HubGenes(network_genes).fit(everyone.log2(), everyone.y)
 leaky = methods | {"WGCNA hubs, Fisher": partial(hubs_and_fisher, network=network)}
-panels = {name: choice.panel for name, choice in choose(leaky, everyone, size).items()}
-on_all = {name: comparison.fixed(panel) for name, panel in panels.items()}
-
-# %% [markdown]
-# Then the same again on [shuffled labels](../../book/guide/glossary.md), where there is nothing to
-# find and an honest score would be about 0.5. Follow-up and class move together. WGCNA's modules
-# owe nothing to either, so they are kept, and each shuffle chooses its own two. The more freely a
-# method searches the genes for the outcome, the more noise it can fit.
 
 
-# %%
-def leak(outcomes):
-    y = outcomes["died"]
-    scoring = Comparison(X, y, patient_folds(y, cohort.patients, run.effort.folds(), seed))
-    choices = choose(leaky, task.given(outcomes), size)
-    return {name: scoring.fixed(choice.panel).value for name, choice in choices.items()}
+def choose_on_all(outcomes):
+    choices = choose(leaky, replace(everyone, outcomes=outcomes), size)
+    return {name: choice.panel for name, choice in choices.items()}
 
 
 batches = cohort.samples.get("batch")
-dealt = shuffles(task.outcomes, run.effort.shuffles(), seed, cohort.patients, batches)
-noise = pd.DataFrame(pmap(leak, dealt, "shuffles"))
-on_leak = report.show_leak(run, inside, on_all, noise)
+dealt = list(shuffles(task.outcomes, run.effort.shuffles(), seed, cohort.patients, batches))
+panels, *on_noise = pmap(choose_on_all, [task.outcomes, *dealt], "all patients")
+
+# %%
+on_all = {name: comparison.fixed(panel) for name, panel in panels.items()}
+noise = []
+for outcomes, found in zip(dealt, on_noise, strict=True):
+    once = patient_folds(outcomes["died"], cohort.patients, run.effort.folds(), seed)
+    shuffled = Comparison(replace(task, outcomes=outcomes), once)
+    noise.append({name: shuffled.fixed(panel).value for name, panel in found.items()})
+on_leak = report.show_leak(run, inside, on_all, pd.DataFrame(noise))
 
 # %% [markdown]
 # ## Would other patients give the same genes?

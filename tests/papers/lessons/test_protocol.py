@@ -52,9 +52,7 @@ def test_a_method_sees_every_sample_but_those_of_the_held_out_patients():
 def test_the_comparison_equals_the_cross_validation_of_a_pipeline():
     chosen = choose_in_folds({"fisher": top_fisher}, TASK, 10, FOLDS)["fisher"]
     assert [choice.panel[:3] for choice in chosen] == [choice.own for choice in chosen]
-    ours = Comparison(TASK.X, TASK.y, FOLDS, TASK.cohort.patients).score(
-        [choice.panel for choice in chosen]
-    )
+    ours = Comparison(TASK, FOLDS).score([choice.panel for choice in chosen])
     samples = TASK.cohort.samples.assign(died=TASK.y.map({0: "lived", 1: "died"}))
     model = make_pipeline(FisherSelector(10), logistic())
     theirs = cross_validate(model, replace(TASK.cohort, samples=samples), DEATH, folds=FOLDS)
@@ -62,7 +60,7 @@ def test_the_comparison_equals_the_cross_validation_of_a_pipeline():
 
 
 def test_the_mean_lies_between_planted_genes_and_none():
-    comparison = Comparison(TASK.X, TASK.y, FOLDS)
+    comparison = Comparison(TASK, FOLDS)
     planted = comparison.fixed(PLANTED[:5])
     empty = comparison.fixed([])
     assert planted.value > 0.75
@@ -72,7 +70,7 @@ def test_the_mean_lies_between_planted_genes_and_none():
 
 def test_stage_is_scored_on_every_patient_though_some_lack_it():
     stage = TASK.y.map({0: "I", 1: "III"}).iloc[10:]
-    held_out = Comparison(with_stage(stage).stage(), TASK.y, FOLDS).fixed([STAGE])
+    held_out = Comparison(with_stage(stage), FOLDS).fixed([STAGE])
     assert held_out.y.equals(TASK.y)
     assert 0.9 < held_out.value < 1
 
@@ -88,7 +86,7 @@ def test_noise_scores_high_only_if_the_genes_are_chosen_before_the_folds():
     leaky = []
     for seed in range(5):
         task = replace(TASK, outcomes=shuffle_labels(TASK.outcomes, seed))
-        comparison = Comparison(TASK.X, task.y, patient_folds(task.y, None, 3))
+        comparison = Comparison(task, patient_folds(task.y, None, 3))
         chosen = choose_in_folds(methods, task, 10, comparison.folds)["fisher"]
         honest.append(comparison.score([choice.panel for choice in chosen]).value)
         leaky.append(comparison.fixed(choose(methods, task, 10)["fisher"].panel).value)

@@ -80,7 +80,7 @@ def _with_stage(model: Any, table: pd.DataFrame, names: list[str]) -> Any:
 
 def _rival(design: Design, cox: Any, view: str, learner: Any, outside: list[str]) -> Seen | None:
     """The best-tuned learner against Cox, outside training. One of them must beat chance."""
-    data = examples(design, cox.genes, view)
+    data = examples(design, cox.genes, view, [design.train, *outside])
     if not (data and outside):
         return None
     X, y = data[design.train]

@@ -17,11 +17,11 @@ from oncorepro.parallel import pmap
 from oncorepro.report.rows import table_of
 
 
-def examples(design: Design, genes: list[str], view: str) -> dict[str, Any]:
-    """The features and the end (1 is short) of the patients, in each cohort with the genes."""
+def examples(design: Design, genes: list[str], view: str, names: list[str]) -> dict[str, Any]:
+    """Each patient's features and end (1 is short), in the cohorts `names` with the genes."""
     found = {}
-    for name, X in design.values.items():
-        X = X.reindex(columns=genes).dropna()
+    for name in names:
+        X = design.values[name].reindex(columns=genes).dropna()
         if not design.ends.usable(y := design.y[name].loc[X.index]):
             continue
         if view == "gene pairs":
@@ -51,7 +51,7 @@ def try_learners(design: Design, genes: list[str]) -> tuple[pd.DataFrame, dict[s
     rows = {}
     best = {}
     for view in ("expression", "gene pairs"):
-        if not (others := examples(design, genes, view)):
+        if not (others := examples(design, genes, view, list(design.y))):
             continue
         X, y = others.pop(design.train)
         n: Any = min(design.lasso.cv, y.value_counts().min())

@@ -86,13 +86,12 @@ def compare_ends(values: pd.DataFrame, labels: pd.Series, scale: Scale = "log2")
     Only genes that vary are tested, and of counts those with ten reads in a tenth of the patients.
     """
     values = values.loc[labels.index]
-    x = values.to_numpy()
     if scale == "counts":
-        tested = (x >= 10).mean(axis=0) >= 0.1
+        tested = (values.to_numpy() >= 10).mean(axis=0) >= 0.1
     else:
-        tested = np.fmax.reduce(x) > np.fmin.reduce(x)
-    table = pd.DataFrame(x[:, tested], values.index, values.columns[tested])
-    return differential(table, labels, scale)
+        tested = np.fmax.reduce(values.to_numpy()) > np.fmin.reduce(values.to_numpy())
+    values = pd.DataFrame(values.to_numpy()[:, tested], values.index, values.columns[tested])
+    return differential(values, labels, scale)
 
 
 @dataclass(eq=False)

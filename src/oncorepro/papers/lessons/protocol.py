@@ -13,7 +13,7 @@ from oncorepro.audit.panel import logistic
 from oncorepro.audit.resampling import out_of_fold, stack_folds
 from oncorepro.errors import InputError
 from oncorepro.folds import Fold, over_folds
-from oncorepro.papers.lessons.task import DEATH, Task
+from oncorepro.papers.lessons.task import DEATH, STAGE, Task
 
 # A method gives the genes that it would keep, best first, and the ranking of its first step.
 Methods = Mapping[str, Callable[[Task], tuple[Iterable[str], Iterable[str]]]]
@@ -51,24 +51,25 @@ def choose_in_folds(
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Scores any columns of `X` by one model on one set of folds."""
+    """Scores any genes, and the `STAGE`, by one model on one set of folds."""
 
-    X: pd.DataFrame
-    y: pd.Series
+    task: Task
     folds: list[Fold]
-    patients: pd.Series | None = None
     bootstraps: int = 1000
     seed: int = 0
 
     def score(self, panels: Sequence[list[str]]) -> HeldOut:
         """Each fold by its own panel. An unknown stage counts as the training patients' median."""
         model = make_pipeline(SimpleImputer(strategy="median"), logistic())
+        genes = dict.fromkeys(gene for panel in panels for gene in panel if gene != STAGE)
+        X = self.task.log2(genes).join(self.task.stage()).assign(constant=0.0)
+        y = self.task.y
         parts = []
         for panel, fold in zip(panels, self.folds, strict=True):
-            X = self.X[panel] if panel else self.X[[]].assign(constant=0.0)  # A lasso may keep none
-            parts.append(out_of_fold(model, X, self.y, [fold], DEATH).table[["score"]])
-        table = stack_folds(self.y, self.folds, parts)
-        found = HeldOut(DEATH, self.y, table, self.folds, self.patients)
+            columns = panel or ["constant"]  # A lasso may keep no gene.
+            parts.append(out_of_fold(model, X[columns], y, [fold], DEATH).table[["score"]])
+        table = stack_folds(y, self.folds, parts)
+        found = HeldOut(DEATH, y, table, self.folds, self.task.cohort.patients)
         return replace(found, bootstraps=self.bootstraps, seed=self.seed)
 
     def fixed(self, panel: list[str]) -> HeldOut:

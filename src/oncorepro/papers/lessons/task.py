@@ -1,5 +1,6 @@
 """One task for several ways of choosing genes: death before a horizon, on the same patients."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -47,10 +48,15 @@ class Task:
     def y(self) -> pd.Series:
         return self.outcomes["died"]
 
+    def log2(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
+        """The tumours on the log2 scale, with all genes or these."""
+        cohort = self.cohort if genes is None else self.cohort.select(genes)
+        return cohort.log2().iloc[: len(self.outcomes)]
+
     @cached_property
     def X(self) -> pd.DataFrame:
-        """The tumours on the log2 scale."""
-        return self.cohort.take(self.y.index).log2()
+        """`log2`, kept for all the methods."""
+        return self.log2()
 
     def given(self, outcomes: pd.DataFrame) -> Self:
         """What a method may see if it is told these outcomes.
