@@ -105,10 +105,7 @@ def _regrown(
         np.zeros((room, 2), np.int32),
     )
     stumps, size = _graft(new, 0, 1, old, kept)
-    place = np.full(len(y), -1)
-    for row in range(len(y)):
-        if training[row]:
-            place[row] = leaf(new, x, row, 0)
+    place = _leaves(new, x, np.flatnonzero(training))
     genes = np.flatnonzero(kept)
     weight = np.empty_like(training)
     for stump in stumps:
@@ -117,6 +114,28 @@ def _regrown(
         branch = grow(columns, y, weight, genes, 2, len(genes), len(y), 1, seed + stump)
         size = _graft(new, stump, size, branch, kept)[1]
     return Tree(new.feature[:size], new.threshold[:size], new.left[:size], new.counts[:size])
+
+
+@compiled
+def _leaves(tree: Tree, x: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The leaf of each of `rows`, which it uses up, and -1 for the other rows of `x`.
+
+    All rows step down together, so that the processor need not wait for one step to take the next.
+    """
+    feature, threshold, left, _ = tree
+    place = np.full(len(x), -1)
+    place[rows] = 0
+    moving = len(rows) if feature[0] >= 0 else 0
+    while moving:
+        still = 0
+        for i in range(moving):
+            row = np.uint64(rows[i])
+            node = np.uint64(place[row])
+            place[row] = left[node] + (x[row, np.uint64(feature[node])] > threshold[node])
+            rows[np.uint64(still)] = row
+            still += feature[np.uint64(place[row])] >= 0
+        moving = still
+    return place
 
 
 @compiled
