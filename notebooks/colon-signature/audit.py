@@ -75,7 +75,6 @@ study = begin(run, zero_fraction, panel, survival_genes, clinical_subset)
 cohort = study.cohort
 X = study.X
 y = study.y
-patients = cohort.patients
 cv = {"folds": run.effort.folds(), "repeats": run.effort.repeats(), **run.cv}
 
 # %% [markdown]
@@ -105,16 +104,25 @@ with workers(1):  # A fold holds several copies of all the counts, so the folds 
 
 
 # %%
-def both_ways(labels):
-    folds = patient_folds(labels, patients, cv["folds"], seed)
+def chosen_on_all(labels, folds):
     chosen = clone(select).fit(X, labels)
+    return panel_auc(chosen.transform(X), labels, folds), (chosen[0].genes_, chosen[1].genes_)
+
+
+def chosen_inside(labels, folds):
     unseen = out_of_fold(make_pipeline(select, logistic()), X, labels, folds[:1]).table
-    leaky = panel_auc(chosen.transform(X), labels, folds)
-    return leaky, TUMOUR.value(unseen["y"], unseen), (chosen[0].genes_, chosen[1].genes_)
+    return TUMOUR.value(unseen["y"], unseen)
 
 
-labels = shuffles(y, run.effort.shuffles(), seed, patients, cohort.samples.get("batch"))
-leaky, honest, chosen_on_noise = zip(*pmap(both_ways, labels, "shuffles"), strict=True)
+n = run.effort.shuffles()
+tasks = []  # One queue for both ways keeps every core busy, even with few shuffles.
+for way in (chosen_on_all, chosen_inside):
+    for labels in shuffles(y, n, seed, cohort.patients, cohort.samples.get("batch")):
+        folds = patient_folds(labels, cohort.patients, cv["folds"], seed)
+        tasks.append(partial(way, labels, folds))
+found = pmap(lambda task: task(), tasks, "shuffles")
+leaky, chosen_on_noise = zip(*found[:n], strict=True)
+honest = found[n:]
 
 # %% tags=["hide-input"]
 noise = Control(leaky, on_all.value)
@@ -123,7 +131,7 @@ run.metric("shuffled", noise)
 run.metric("leak_free_shuffled", honest_noise)
 run.finding(
     f"With every step inside the folds, the method's AUC is {inside}, against {on_all.value:.3f} "
-    f"with genes chosen on all samples. Over {len(leaky)} shuffles of the labels, the medians are "
+    f"with genes chosen on all samples. Over {n} shuffles of the labels, the medians are "
     f"{honest_noise.median:.2f} and {noise.median:.2f}."
 )
 
