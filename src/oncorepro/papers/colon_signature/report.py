@@ -33,7 +33,7 @@ def clinical_views(X: pd.DataFrame, groups: pd.DataFrame, scores: pd.Series) -> 
 def lead_figure(run: Run, study: Study, trials: Trials, hazards: pd.DataFrame) -> None:
     """The judged list against random genes in each cohort, over the hazards of the joint model."""
     colors = {f"the {study.judged}": BLUE, "as many random genes": GREY}
-    rows = {}
+    rows: dict[tuple[str, str], object] = {}
     for cohort, pair in trials.items():
         rows |= {(cohort, series): found for series, found in zip(colors, pair, strict=True)}
     heights = [0.6 + 0.4 * len(trials)]
