@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+AT_ONCE = 40  # Labellings in one matrix product. Each takes about ten rows of memory.
+
 
 def gsea(
     X: pd.DataFrame,
@@ -44,9 +46,11 @@ def gsea(
     members = {name: at for name, at in members.items() if sizes[0] <= len(at) <= sizes[1]}
     if not members:
         return pd.DataFrame(columns=["size", "es", "nes", "p", "fdr"], dtype=float)
-    rng, x = np.random.default_rng(seed), (X - X.mean()).to_numpy()
+    rng = np.random.default_rng(seed)
+    X = X - X.mean()
     classes = np.array([labels, *(rng.permutation(labels) for _ in range(shuffles))], dtype=float)
-    blocks = (_signal_to_noise(x, part) for part in np.array_split(classes, 1 + shuffles // 100))
+    parts = np.array_split(classes, 1 + shuffles // AT_ONCE)
+    blocks = (_signal_to_noise(X.to_numpy(), part) for part in parts)
     es = np.vstack([enrichment_scores(block, members.values()) for block in blocks])
     alike = [(es[1:] * sign > 0) for sign in (1, -1)]
     up, down = ((np.abs(es[1:]) * side).sum(0) / side.sum(0).clip(1) for side in alike)

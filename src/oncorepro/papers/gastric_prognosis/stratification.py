@@ -85,13 +85,14 @@ def compare_ends(values: pd.DataFrame, labels: pd.Series, scale: Scale = "log2")
 
     Only genes that vary are tested, and of counts those with ten reads in a tenth of the patients.
     """
-    values = values.loc[labels.index]
+    x = values.to_numpy()
+    rows = values.index.get_indexer(labels.index)
     if scale == "counts":
-        tested = (values.to_numpy() >= 10).mean(axis=0) >= 0.1
+        tested = (x >= 10)[rows].mean(axis=0) >= 0.1
     else:
-        tested = np.fmax.reduce(values.to_numpy()) > np.fmin.reduce(values.to_numpy())
-    values = pd.DataFrame(values.to_numpy()[:, tested], values.index, values.columns[tested])
-    return differential(values, labels, scale)
+        tested = np.fmax.reduce(x[rows]) > np.fmin.reduce(x[rows])
+    table = pd.DataFrame(x[np.ix_(rows, tested)], labels.index, values.columns[tested])
+    return differential(table, labels, scale)
 
 
 @dataclass(eq=False)
