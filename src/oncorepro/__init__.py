@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from oncorepro.signatures.build import build_signature
     from oncorepro.signatures.signature import read_signatures
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Cohort",
     "audit_signatures",
