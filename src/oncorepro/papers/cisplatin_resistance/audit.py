@@ -92,9 +92,9 @@ def show_ladder(run: Run, results: Sequence[Any]) -> None:
     run.headline(paper=paper if on_own_samples(run) else elsewhere)
     run.finding(
         f"The best of twelve models has an accuracy of {published}, and swapped labels give a "
-        f"median of {swapped.median:.2f} (p = {swapped.p:.2g}). With every step inside the folds "
+        f"median of {swapped.median:.2f} ({p_words(swapped)}). With every step inside the folds "
         f"it is {leak_free}. KNN scores {random.observed:.2f} on the chosen genes, and a median of "
-        f"{random.median:.2f} on random ones (p = {random.p:.2g})."
+        f"{random.median:.2f} on random ones ({p_words(random)})."
     )
     run.finding(
         f"Pooling the genes of all folds, our what-if, gives {pooled.value:.2f}, and "
@@ -211,9 +211,9 @@ def show_external(run: Run, external: list[tuple[Transfer, BestOfTwelve, Validat
         pool = drawable(transfer.known).columns.intersection(drawable(transfer.new).columns)
         if len(pool) >= 2 * (size := len(model.genes_)):
             draws = (size, run.effort.panels, run.cv["seed"])
-            random = transfer.random_genes(found, model.model_, *draws)
+            random = transfer.random_genes(found, model.model_, *draws, most=4 * run.effort.panels)
             row["random genes"] = random.median
-            rivals += f" and {random.median:.2f} for random genes (p = {random.p:.2g})"
+            rivals += f" and {random.median:.2f} for random genes ({p_words(random)})"
         if transfer.cohort.patients.nunique() == 1:
             rivals += ". These are replicates of one line, so they show little"
         run.finding(
