@@ -7,6 +7,7 @@ import pandas as pd
 from oncorepro.audit.controls import Control
 from oncorepro.audit.held_out import HeldOut
 from oncorepro.errors import some
+from oncorepro.report.rows import p_words
 from oncorepro.report.text import words
 from oncorepro.signatures import verdict
 from oncorepro.signatures.build.customary import Customary
@@ -91,7 +92,7 @@ def of_rivals(problem: Problem, own: Scored, random: Control | None, clinic: Sco
     if random:
         sentences.append(
             f"As many random genes reach a median of {random.median:.2f} in {problem.arm.name} "
-            f"(p = {random.p:.2g} against the formula)."
+            f"({p_words(random)} against the formula)."
         )
     if clinic:
         names = words(problem.arm.covariates).replace("_", " ")
