@@ -14,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+import oncorepro
 from benchmarks.harness import watch
 from oncorepro.audit.panel import logistic
 from oncorepro.cohort import Cohort
@@ -119,7 +120,8 @@ def calls(name, values, folder):
     """The words that start each interface which this chapter or command has."""
     found = {}
     if name in FUNCTIONS:
-        code = f"from oncorepro import *; globals().update({values!r}); {FUNCTIONS[name]}"
+        used = ", ".join(each for each in oncorepro.__all__ if each in FUNCTIONS[name])
+        code = f"from oncorepro import {used}; globals().update({values!r}); {FUNCTIONS[name]}"
         found["function"] = [sys.executable, "-c", code]
     if name.startswith("signature"):
         notebook = Chapter(name).notebooks[0].with_suffix(".ipynb")

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 
+from benchmarks import lasso_cox
 from oncorepro.methods.lasso_cox import LassoCox
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "survival"
@@ -37,3 +38,11 @@ def test_few_genes_or_none():
         LassoCox(3).fit(X.sample(frac=1, random_state=s, ignore_index=True), Y) for s in range(7)
     ]
     assert np.median([len(model.genes_) for model in noise]) == 0
+
+
+def test_a_gene_on_the_verge_of_entering_stays_out():
+    """`cv.glmnet` keeps 37 of these genes. A 38th lingers at 3e-6 if the fit stops early."""
+    data = lasso_cox.inputs(300, 500)
+    coefficients = lasso_cox.ours(data)["coef"]
+    assert (coefficients != 0).sum() == 37
+    assert coefficients[197] == 0

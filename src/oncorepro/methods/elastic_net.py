@@ -18,17 +18,28 @@ def largest_penalty(x: np.ndarray, loss: Loss) -> float:
 
 
 def elastic_net(
-    x: np.ndarray, loss: Loss, penalties: np.ndarray, l1_ratio: float, enough: int | None = None
+    x: np.ndarray,
+    loss: Loss,
+    penalties: np.ndarray,
+    l1_ratio: float,
+    enough: int | None = None,
+    tolerance: float = TOLERANCE,
 ) -> np.ndarray:
     """Coefficients, penalties by genes. The path ends early once it holds `enough` genes."""
     x = np.ascontiguousarray(x, dtype=float)
     scaled = len(x) * np.asarray(penalties, dtype=float)
-    return _path(x, loss, scaled * l1_ratio, scaled * (1 - l1_ratio), enough or x.shape[1] + 1)
+    enough = enough or x.shape[1] + 1
+    return _path(x, loss, scaled * l1_ratio, scaled * (1 - l1_ratio), enough, tolerance)
 
 
 @vectorised
 def _descend(
-    information: np.ndarray, gradient: np.ndarray, beta: np.ndarray, l1: float, l2: float
+    information: np.ndarray,
+    gradient: np.ndarray,
+    beta: np.ndarray,
+    l1: float,
+    l2: float,
+    tolerance: float,
 ) -> None:
     """Minimise the penalised quadratic by one coordinate at a time, in place."""
     for _ in range(1000):
@@ -42,13 +53,19 @@ def _descend(
                 moved = max(moved, abs(change))
                 for k in range(len(beta)):
                     gradient[k] -= change * information[j, k]
-        if moved < TOLERANCE / 100:
+        if moved < tolerance / 100:
             break
 
 
 @vectorised
 def _newton_step(
-    x: np.ndarray, loss: Loss, eta: np.ndarray, beta: np.ndarray, l1: float, l2: float
+    x: np.ndarray,
+    loss: Loss,
+    eta: np.ndarray,
+    beta: np.ndarray,
+    l1: float,
+    l2: float,
+    tolerance: float,
 ) -> float:
     """Move `beta` and `eta` in place, and return the largest change that was called for."""
     residual, weight, risk = working(loss, eta)
@@ -72,7 +89,7 @@ def _newton_step(
     step = np.empty(size)
     for k in range(size):
         step[k] = beta[active[k]]
-    _descend(information, residual @ columns, step, l1, l2)
+    _descend(information, residual @ columns, step, l1, l2, tolerance)
     for k in range(size):
         step[k] -= beta[active[k]]
     shift = columns @ step
@@ -85,13 +102,15 @@ def _newton_step(
 
 
 @vectorised
-def _path(x: np.ndarray, loss: Loss, l1: np.ndarray, l2: np.ndarray, enough: int) -> np.ndarray:
+def _path(
+    x: np.ndarray, loss: Loss, l1: np.ndarray, l2: np.ndarray, enough: int, tolerance: float
+) -> np.ndarray:
     path = np.zeros((len(l1), x.shape[1]))
     beta = np.zeros(x.shape[1])
     eta = np.zeros(len(x))
     for k in range(len(l1)):
         for _ in range(100):
-            if _newton_step(x, loss, eta, beta, l1[k], l2[k]) < TOLERANCE:
+            if _newton_step(x, loss, eta, beta, l1[k], l2[k], tolerance) < tolerance:
                 break
         kept = 0
         for j in range(len(beta)):

@@ -13,12 +13,13 @@ from oncorepro.errors import InputError
 from oncorepro.folds import Fold, over_folds, repeated_folds
 from oncorepro.methods.concordance import c_index
 from oncorepro.methods.cox import complete
-from oncorepro.methods.elastic_net import elastic_net
+from oncorepro.methods.elastic_net import TOLERANCE, elastic_net
 from oncorepro.methods.features import GeneSelector, known_features, learn_features
 from oncorepro.methods.losses import sorted_loss
 from oncorepro.methods.outcome import event_table, outcome
 
 PATIENCE = 10
+FINE = 1e-7  # The last fit decides which genes stay, and a rough one can leave a stray one in.
 
 
 class LassoCox(GeneSelector):
@@ -65,7 +66,7 @@ class LassoCox(GeneSelector):
                 break
         self.deviance_ = pd.Series(deviance, penalties[:steps])
         self.penalty_ = float(penalties[best])
-        path = _path(x, time, event, penalties[: best + 1])
+        path = _path(x, time, event, penalties[: best + 1], FINE)
         self.coef_ = pd.Series(path[:, -1] * (best > 0), X.columns)
         self.genes_ = list(X.columns[self.coef_ != 0])
         self.mean_ = X[self.genes_].mean()
@@ -94,13 +95,19 @@ def _penalties(x: np.ndarray, time: np.ndarray, event: np.ndarray) -> np.ndarray
     return largest * np.geomspace(1, 0.01 if len(x) < x.shape[1] else 1e-4, 100)
 
 
-def _path(x: np.ndarray, time: np.ndarray, event: np.ndarray, penalties: np.ndarray) -> np.ndarray:
+def _path(
+    x: np.ndarray,
+    time: np.ndarray,
+    event: np.ndarray,
+    penalties: np.ndarray,
+    tolerance: float = TOLERANCE,
+) -> np.ndarray:
     """Coefficients, genes by penalties."""
     z, scale = _standardise(x)
     if not z.any():
         return np.zeros((x.shape[1], len(penalties)))
     loss, rows = sorted_loss(event, time)
-    return elastic_net(z[rows], loss, penalties, l1_ratio=1).T / scale[:, None]
+    return elastic_net(z[rows], loss, penalties, l1_ratio=1, tolerance=tolerance).T / scale[:, None]
 
 
 def _loglik(eta: np.ndarray, time: np.ndarray, event: np.ndarray) -> np.ndarray:
