@@ -68,10 +68,11 @@ def log2(values: pd.DataFrame, scale: Scale, genes: Iterable[str] | None = None)
     wanted = values if genes is None else values[list(genes)]
     if scale == "log2":
         return wanted
-    logged = wanted.to_numpy() * 1.0  # The one copy; all that follows is done in place.
+    precision = np.float32 if (wanted.dtypes == np.float32).all() else float
+    logged = wanted.to_numpy(precision, copy=True)  # All that follows is done in place.
     if scale == "counts":
         with np.errstate(invalid="ignore"):
-            logged /= values.sum(axis=1).to_numpy()[:, None]
+            logged /= values.sum(axis=1).to_numpy(precision)[:, None]
         logged *= 1e6
     logged += 1
     return pd.DataFrame(np.log2(logged, out=logged), wanted.index, wanted.columns)
