@@ -8,11 +8,10 @@ import pandas as pd
 import pytest
 
 from oncorepro.audit.identity import Y_GENES, replicates, shared_samples
-from oncorepro.audit.independence import class_is_batch, independent, overlap, with_replicates
+from oncorepro.audit.independence import independent, overlap, with_replicates
 from oncorepro.cohort import Cohort
 from oncorepro.data.read import read_cohort
 from oncorepro.errors import InputError
-from oncorepro.outcomes import Classes
 
 
 def cohort(seed, n=60, genes=400):
@@ -122,16 +121,6 @@ def test_the_note_does_not_call_a_close_pair_one_sample():
     note = with_replicates(with_a_close_pair(0, [1, 1], [0, 0])).notes[-1]
     assert "may be replicates or close relatives" in note
     assert "new-c0-0 with new-c0-1" in note
-
-
-def test_class_and_batch():
-    base = cohort(1)
-    group = np.repeat(["tumor", "normal"], 30)
-    outcome = Classes("group", ("normal", "tumor"))
-    designs = {True: np.arange(60) // 10, False: np.arange(60) % 3}
-    for coincide, batch in designs.items():
-        sheet = base.samples.assign(group=group, batch=batch)
-        assert class_is_batch(replace(base, samples=sheet), outcome) == coincide
 
 
 @pytest.mark.slow

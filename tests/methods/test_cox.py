@@ -83,6 +83,7 @@ def test_curve_and_tests_equal_r():
     three = pd.cut(X["g3"], [-np.inf, -0.5, 0.5, np.inf])
     assert_allclose(survival_test(Y, three), R["logrank"])
     assert_allclose(survival_test(Y, three, "peto"), R["peto"])
+    assert_allclose(survival_test(Y, three, strata=Y["fold"]), R["stratified"])
     assert_allclose(survival_test(Y, split(X["g2"]), "gehan"), R["gehan"])
 
 

@@ -116,11 +116,15 @@ class Transfer:
             return values
         return adapt(values, self.known[genes], self._weights)
 
+    def predictions(self, model: Any, genes: Sequence[str]) -> dict[Mode, pd.DataFrame]:
+        """What a fitted model, or a function of these genes, says in each mode."""
+        return {mode: self._predict(model, self.view(genes, mode)) for mode in MODES}
+
     def score(
         self, model: Any, genes: Sequence[str], bootstraps: int = 1000, seed: int = 0
     ) -> Validation:
         """See `validate`."""
-        tables = {mode: self._predict(model, self.view(genes, mode)) for mode in MODES}
+        tables = self.predictions(model, genes)
         y = self.y.loc[tables["frozen"].index]
         estimates = {}
         for mode, table in tables.items():

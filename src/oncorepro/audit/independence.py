@@ -11,7 +11,6 @@ from scipy.sparse.csgraph import connected_components
 from oncorepro.audit.identity import replicates, shared_samples
 from oncorepro.cohort import Cohort
 from oncorepro.errors import InputError, some
-from oncorepro.outcomes import Classes, Outcome
 
 FEWEST = 6  # Samples that must be left of a validation cohort.
 # Cohorts never change, so what was found about them is kept for as long as they live.
@@ -80,19 +79,3 @@ def independent(cohort: Cohort, *used: Cohort) -> Cohort:
     if cohort in _marked:
         _marked.add(rest)
     return rest
-
-
-def class_is_batch(cohort: Cohort, outcome: Outcome) -> bool:
-    """Whether the batches all but give the classes away, so the two cannot be told apart.
-
-    That is so when naming each batch's commonest class errs under a fifth as often as naming the
-    cohort's does.
-    """
-    if not isinstance(outcome, Classes) or not cohort.has("batch"):
-        return False
-    y = outcome.y(cohort)
-    counts = pd.crosstab(cohort.samples.loc[y.index, "batch"].astype(str).to_numpy(), y.to_numpy())
-    if len(counts) < 2 or len(counts) == len(y):
-        return False
-    minorities = (counts.sum(axis=1) - counts.max(axis=1)).sum()
-    return bool(minorities < 0.2 * (len(y) - counts.sum().max()))

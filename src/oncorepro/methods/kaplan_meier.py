@@ -9,6 +9,8 @@ from scipy.special import chdtrc, ndtri
 from oncorepro.errors import InputError
 from oncorepro.methods.outcome import event_table, outcome
 
+Test = Literal["logrank", "gehan", "peto"]
+
 
 class Cutpoint(NamedTuple):
     """Values above `cut` are high. `p` allows for the search, and `naive_p` does not."""
@@ -37,7 +39,7 @@ def kaplan_meier(y: pd.DataFrame) -> pd.DataFrame:
 
 
 def survival_test(
-    y: pd.DataFrame, groups: pd.Series, test: Literal["logrank", "gehan", "peto"] = "logrank"
+    y: pd.DataFrame, groups: pd.Series, test: Test = "logrank", strata: pd.Series | None = None
 ) -> float:
     """Test whether survival is equal in all groups.
 
@@ -50,29 +52,43 @@ def survival_test(
     test
         `gehan` (Gehan-Breslow-Wilcoxon) weights an event by the number at risk, and `peto` by the
         share still free of it, as R's `survdiff(rho = 1)` does.
+    strata
+        If given, such as each patient's batch, patients are compared only within one.
 
     Returns
     -------
     float
-        The p-value, or NaN if there is only one group or no event.
+        The p-value, or NaN if no event falls while two groups are followed.
     """
     time, event = outcome(y, groups)
     codes, names = pd.factorize(groups)
     known = codes >= 0
     if len(names) < 2 or not event[known].any():
         return np.nan
-    place, at_risk, events = event_table(time[known], event[known])
-    leaving = np.zeros((len(at_risk), len(names)))
-    np.add.at(leaving, (place, codes[known]), 1)
+    stratum = np.zeros(len(y)) if strata is None else pd.factorize(strata.loc[y.index])[0]
+    members = codes[:, None] == np.arange(1, len(names))
+    parts = []
+    for each in np.unique(stratum[known]):
+        rows = known & (stratum == each)
+        parts.append(_excess(time[rows], event[rows], members[rows], test))
+    excess, covariance = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
+    df = np.linalg.matrix_rank(covariance)
+    return float(chdtrc(df, excess @ np.linalg.pinv(covariance) @ excess)) if df else np.nan
+
+
+def _excess(
+    time: np.ndarray, event: np.ndarray, members: np.ndarray, test: Test
+) -> tuple[np.ndarray, np.ndarray]:
+    """Observed less expected events in each group (a column of `members`), and their covariance."""
+    place, at_risk, events = event_table(time, event)
+    leaving = np.zeros((len(at_risk), members.shape[1]))
+    np.add.at(leaving, place, members)
     shares = leaving[::-1].cumsum(axis=0)[::-1] / at_risk[:, None]
     before = np.append(1, np.cumprod(1 - events / at_risk)[:-1])
     weight = {"logrank": np.ones(len(at_risk)), "gehan": at_risk, "peto": before}[test]
-    observed = np.bincount(codes[known], weight[place] * event[known], len(names))
-    excess = observed - (weight * events) @ shares
+    excess = (weight[place] * event) @ members - (weight * events) @ shares
     spread = weight**2 * events * (at_risk - events) / np.maximum(at_risk - 1, 1)
-    covariance = np.diag(spread @ shares) - (shares.T * spread) @ shares
-    chi2 = excess[1:] @ np.linalg.pinv(covariance[1:, 1:]) @ excess[1:]
-    return float(chdtrc(len(names) - 1, chi2))
+    return excess, np.diag(spread @ shares) - (shares.T * spread) @ shares
 
 
 def split(values: pd.Series, cut: float | None = None) -> pd.Series:

@@ -75,7 +75,7 @@ def chances(check: Check, first: Check, months: float) -> pd.Series | None:
         return pd.concat(parts).loc[held_out.y.index]
     if check.model is not None:
         return _chance(check.model, first.scored.y, check.X, months)
-    return expit(check.scored.scores) if isinstance(check.arm.outcome, Classes) else None
+    return expit(check.scored.raw) if isinstance(check.arm.outcome, Classes) else None
 
 
 def calibration_table(y: Any, chance: pd.Series, months: float, bins: int = 4) -> pd.DataFrame:

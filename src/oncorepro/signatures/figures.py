@@ -23,8 +23,8 @@ SERIES = {"Signature": BLUE, "Random genes": GREY, "Covariates": ORANGE, "Prolif
 
 
 def is_estimable(row: pd.Series) -> bool:
-    """False where a group has no event, and its hazard ratio runs off without end."""
-    return bool(0.001 < row["hr"] < 1000)
+    """False where a group has no event, so that its ratio runs off, or none to compare with."""
+    return bool(0.001 < row["hr"] < 1000 and row["low"] >= 0)
 
 
 def ratio_text(row: pd.Series) -> str:

@@ -76,10 +76,10 @@ def _add_curves(result: Result, finding: Finding) -> None:
     for check in finding.checks:
         y = check.scored.y
         cutoff = _stated_cutoff(result, check)
-        groups = split(check.scored.scores, cutoff)
+        groups = split(check.scored.scores if cutoff is None else check.scored.raw, cutoff)
         high = (groups == "high").to_frame("high")
-        row = cox_table(high, y).loc["high", RATIO]
-        row["p"] = survival_test(y, groups)
+        row = cox_table(check.arm.batches.levelled(high.astype(float)), y).loc["high", RATIO]
+        row["p"] = survival_test(y, groups, strata=check.arm.batches.strata)
         row = check.scored.widened_ratio(row)
         if not figures.is_estimable(row):
             row[["hr", "low", "high"]] = np.nan
@@ -106,7 +106,7 @@ def _add_hazards(result: Result, finding: Finding) -> None:
         terms = {"alone": standard(check.scored.scores).to_frame(SCORE)}
         if check.adjusted is not None:
             known = covariate_table(check.arm.cohort.samples.loc[y.index], check.arm.covariates)
-            terms["adjusted"] = terms["alone"].join(known, how="inner")
+            terms["adjusted"] = check.arm.batches.levelled(terms["alone"].join(known, how="inner"))
         for name, X in terms.items():
             rows[check.arm.name, name] = check.scored.widened_ratio(cox_table(X, y).loc[SCORE])
     table = pd.DataFrame(rows).T.rename_axis(["cohort", "score"]).astype({"patients": int})
@@ -177,7 +177,7 @@ def _add_roc(result: Result, finding: Finding) -> None:
     rows = {}
     for check in finding.checks:
         if (cutoff := _stated_cutoff(result, check)) is not None:
-            rows[check.arm.name] = binary_metrics(check.scored.y, check.scored.scores > cutoff)
+            rows[check.arm.name] = binary_metrics(check.scored.y, check.scored.raw > cutoff)
     table = pd.DataFrame(rows, ["sensitivity", "specificity", "precision", "accuracy"]).T
     result.add_table("calls", table.rename_axis("cohort"), "Calls at the published cut-off.")
 
@@ -268,6 +268,7 @@ def _add_correlations(result: Result, checks: Sequence[Check]) -> None:
         terms = samples.assign(stage=stage_number)[check.arm.covariates].select_dtypes("number")
         if "proliferation" in check.rivals:
             terms["proliferation"] = check.proliferation
+        terms = check.arm.batches.levelled(terms)
         found = terms.loc[:, terms.nunique() > 1].corrwith(check.scored.scores, method="spearman")
         rows[check.arm.name, check.arm.outcome.question] = found
     if rows:

@@ -26,7 +26,7 @@ class Metric:
 
     def __init__(self, arm: Arm, folds: Any = 0) -> None:
         strata = pd.DataFrame({"fold": folds}, arm.y.index)
-        self.strata = arm.stratified(strata)["fold"].to_numpy()
+        self.strata = arm.batches.stratified(strata)["fold"].to_numpy()
         self.contrasts = {}
         if isinstance(arm.y, pd.DataFrame):
             time, event = times_and_events(arm.y)

@@ -114,6 +114,8 @@ def _adjusted(check: Check, covariates: pd.DataFrame) -> tuple[pd.DataFrame, flo
     y = check.scored.y.loc[covariates.index]
     both = covariates.copy()
     both.insert(0, SCORE, standard(check.scored.scores))
+    both = check.arm.batches.levelled(both)
+    covariates = both.drop(columns=SCORE)
     if isinstance(check.arm.outcome, TimeToEvent):
         model = CoxModel().fit(both, y)
         table = model.summary()
@@ -133,7 +135,7 @@ def _gain(check: Check, covariates: pd.DataFrame) -> AddedValue:
         alone = cross_validate(
             plain_model(arm.outcome), arm.cohort, arm.outcome, covariates, **arm.study.cv
         )
-        alone = replace(alone, table=arm.stratified(alone.table))
+        alone = replace(alone, table=arm.batches.stratified(alone.table))
     if check.scored.held_out:
         model = WithCovariates(arm.outcome, covariates.shape[1])
         extra = check.X
@@ -141,7 +143,7 @@ def _gain(check: Check, covariates: pd.DataFrame) -> AddedValue:
         model = plain_model(arm.outcome)
         extra = check.scored.rounds[0].filter(regex="^score")
     combined = alone.rerun(model, covariates.join(extra, rsuffix=" (gene)"), "With the signature")
-    combined = replace(combined, table=arm.stratified(combined.table))
+    combined = replace(combined, table=arm.batches.stratified(combined.table))
     return AddedValue(alone, combined, combined.minus(alone))
 
 

@@ -37,11 +37,11 @@ class Scored:
     @classmethod
     def fixed(cls, arm: Arm, scores: pd.Series | pd.DataFrame) -> Self:
         y = arm.y.loc[scores.index]
-        return cls(arm, y, [arm.stratified(arm.outcome.table(y, scores))])
+        return cls(arm, y, [arm.batches.stratified(arm.outcome.table(y, scores))])
 
     @classmethod
     def cross_validated(cls, arm: Arm, held_out: HeldOut) -> Self:
-        held_out = replace(held_out, table=arm.stratified(held_out.table))
+        held_out = replace(held_out, table=arm.batches.stratified(held_out.table))
         return cls(arm, held_out.y, held_out.rounds, held_out)
 
     @cached_property
@@ -94,12 +94,17 @@ class Scored:
         return float(pd.Series(self.held_out.values).sem()) if self.held_out else 0.0
 
     @cached_property
-    def scores(self) -> pd.Series:
+    def raw(self) -> pd.Series:
         """One score a sample. Out of fold it is the mean of each fold's standardised scores."""
         if not self.held_out:
             return self.rounds[0]["score"]
-        parts = [table.groupby("fold")["score"].transform(standard) for table in self.rounds]
+        parts = [table.groupby("model")["score"].transform(standard) for table in self.rounds]
         return sum(parts) / len(parts)
+
+    @cached_property
+    def scores(self) -> pd.Series:
+        """The `raw` scores, levelled where the outcome goes with the batch."""
+        return self.arm.batches.levelled(self.raw)
 
     def minus(self, other: Self) -> Estimate:
         """How much better this is than `other`, on the patients whom both have."""
@@ -171,7 +176,7 @@ class Check:
         cutoff = self.signature.cutoff
         if cutoff is None or self.signature.score != "published" or self.missing:
             return None
-        return cutoff if (self.scored.scores > cutoff).nunique() == 2 else None
+        return cutoff if (self.scored.raw > cutoff).nunique() == 2 else None
 
 
 def missing(signature: Signature, used: pd.Index) -> tuple[list[str], float]:
@@ -240,7 +245,15 @@ def _transferred(first: Check, arm: Arm, genes: list[str], transfer: Transfer) -
     model = first.model
     if model is None or len(genes) < first.X.shape[1]:
         model = TunedRidge().fit(first.X[genes], first.scored.y)
-    found = transfer.score(model, genes, arm.study.effort.bootstraps, arm.study.seed)
-    X = transfer.view(genes, found.mode)
-    scored = Scored.fixed(arm, found.table)
-    return Check(first.signature, X, found.mode, scored, model, found.estimates)
+    return replace(carried(first.signature, arm, transfer, model, genes), model=model)
+
+
+def carried(
+    signature: Signature, arm: Arm, transfer: Transfer, model: Any, genes: list[str]
+) -> Check:
+    """A model of the first cohort in another, frozen or cohort-adapted by the one rule."""
+    tables = transfer.predictions(model, genes)
+    scored = {mode: Scored.fixed(arm, table) for mode, table in tables.items()}
+    modes = {mode: each.estimate for mode, each in scored.items()}
+    mode = transfer.mode(genes)
+    return Check(signature, transfer.view(genes, mode), mode, scored[mode], modes=modes)

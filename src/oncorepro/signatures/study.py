@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincc
 
+from oncorepro.audit.batches import Batches
 from oncorepro.audit.controls import drawable
 from oncorepro.audit.effort import EFFORTS, Effort
-from oncorepro.audit.independence import class_is_batch, independent, overlap, with_replicates
+from oncorepro.audit.independence import independent, overlap, with_replicates
 from oncorepro.audit.metrics import resamples
 from oncorepro.cohort import Cohort
 from oncorepro.data import tables
@@ -20,7 +20,6 @@ from oncorepro.data.genes import spellings
 from oncorepro.data.symbols import Folder
 from oncorepro.errors import InputError, some
 from oncorepro.folds import patient_codes
-from oncorepro.methods.tuned_ridge import encode, residuals
 from oncorepro.outcomes import Classes, Outcome, TimeToEvent, outcomes_of
 from oncorepro.signatures.cohorts import as_cohorts, named_apart
 
@@ -65,31 +64,12 @@ class Arm:
         return values if values.index.equals(self.y.index) else values.loc[self.y.index]
 
     @cached_property
-    def batches(self) -> pd.Series | None:
-        """Each sample's batch, if the outcome goes with it. Only batch mates are then compared."""
-        if not self.cohort.has("batch"):
-            return None
-        batch = self.cohort.samples.loc[self.y.index, "batch"]
-        codes = pd.Series(pd.factorize(batch, use_na_sentinel=False)[0], self.y.index)
-        between = codes.max()
-        within = len(codes) - 1 - between
-        if not (between and within):
-            return None
-        # An analysis of variance. A log-rank test would err where the batches are small.
-        left = pd.DataFrame(residuals(encode(self.y)), self.y.index)
-        explained = (left.groupby(codes).transform("mean") ** 2).sum() / (left**2).sum()
-        p = betaincc(between / 2, within / 2, explained.clip(upper=1))
-        return codes if p.min() * len(p) < 0.1 else None
+    def batches(self) -> Batches:
+        return Batches.of(self.cohort, self.outcome)
 
-    @cached_property
+    @property
     def confounded(self) -> bool:
-        """Whether outcome and batch coincide, so that nothing can tell them apart."""
-        if class_is_batch(self.cohort, self.outcome):
-            return True
-        if self.batches is None:
-            return False
-        parts = [part for _, part in self.y.groupby(self.batches) if len(part) > 1]
-        return sum(map(self.outcome.size, parts)) < 5
+        return self.batches.confounded
 
     @property
     def evidence(self) -> bool:
@@ -100,13 +80,6 @@ class Arm:
         if samples.equals(self.y.index):
             return self
         return replace(self, cohort=self.cohort.take(samples))
-
-    def stratified(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Predictions whose `fold` also parts the batches, where that is called for."""
-        if self.batches is None or self.confounded:
-            return table
-        batch = self.batches.loc[table.index].to_numpy()
-        return table.assign(fold=table.get("fold", 0) * (self.batches.max() + 1) + batch)
 
     def counts(self, samples: pd.Index) -> np.ndarray:
         """How often each bootstrap draw holds these samples. All scores share the draws."""
@@ -269,10 +242,11 @@ class Study:
                 self.notes.append(f"{arm.name} cannot test {outcome.question}: {reason}")
                 continue
             arms.append(arm)
-            if arm.batches is not None and not arm.confounded:
+            if arm.batches.strata is not None:
                 self.notes.append(
-                    f"In {arm.name}, {outcome.question} differs between batches. So the "
-                    f"{outcome.metric} compares only patients of the same batch."
+                    f"In {arm.name}, {outcome.question} may differ between batches. So the "
+                    f"{outcome.metric} compares only patients of the same batch, and curves "
+                    "and ratios take each score less the mean of its batch."
                 )
         return arms
 

@@ -34,6 +34,7 @@ write_json(list(
   death_24 = 1 - c(summary(survfit(fit, newdata = d[1:5, ]), times = 24)$surv),
   curve = cbind(curve$surv, curve$lower, curve$upper),
   logrank = p(survdiff(y ~ three)), peto = p(survdiff(y ~ three, rho = 1)),
+  stratified = p(survdiff(y ~ three + strata(d$fold))),
   gehan = pchisq(gehan, 1, lower.tail = FALSE),
   uno = concordance(y ~ round(g1), d, reverse = TRUE, timewt = "n/G2", ymax = 40)$concordance,
   penalties = path, deviance = cv$cvm, penalty = cv$lambda.min,

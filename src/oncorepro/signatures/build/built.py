@@ -83,7 +83,7 @@ class Built(Result):
 
     def add_nested(self, nested: Nested) -> str:
         """The outer folds. Where the outcome goes with the batch, only batch mates are compared."""
-        self.nested = nested.within(self.problem.arm.stratified)
+        self.nested = nested.within(self.problem.arm.batches.stratified)
         failures = pd.DataFrame(
             [*self.search.failures_, *nested.failures], None, ["pipeline", "error"]
         )

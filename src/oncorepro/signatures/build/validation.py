@@ -9,7 +9,7 @@ from oncorepro.outcomes import Outcome
 from oncorepro.signatures.audit import audit_study
 from oncorepro.signatures.build.formula import Formula
 from oncorepro.signatures.result import Result
-from oncorepro.signatures.scoring import Check, Scored, fixed_scores
+from oncorepro.signatures.scoring import Check, carried, fixed_scores
 from oncorepro.signatures.signature import Signature
 from oncorepro.signatures.study import Arm, Study, shortfall
 
@@ -43,14 +43,6 @@ def _on_new_patients(
     signature: Signature, arms: list[Arm], transfers: dict[str, Transfer]
 ) -> tuple[list[Check], dict[str, str]]:
     """Frozen or cohort-adapted, as any fitted model is. The training cohort is left out."""
-    checks = []
-    for arm in arms:
-        if arm.is_first:
-            continue
-        transfer = transfers[arm.name]
-        score = partial(fixed_scores, signature)
-        found = transfer.score(score, signature.genes, arm.study.effort.bootstraps, arm.study.seed)
-        X = transfer.view(signature.genes, found.mode)
-        scored = Scored.fixed(arm, found.table)
-        checks.append(Check(signature, X, found.mode, scored, modes=found.estimates))
-    return checks, {}
+    scores = partial(fixed_scores, signature)
+    others = [arm for arm in arms if not arm.is_first]
+    return [carried(signature, a, transfers[a.name], scores, signature.genes) for a in others], {}
