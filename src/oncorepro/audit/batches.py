@@ -55,11 +55,12 @@ class Batches:
         return table.assign(model=model, fold=model * (self.strata.max() + 1) + batch)
 
     def levelled(self, values: Values) -> Values:
-        """Each value less the mean of its stratum."""
+        """The values, with each stratum moved to the mean of all."""
         if self.strata is None:
             return values
         means = values.groupby(self.strata).transform("mean")
-        return (values - means).round(9)  # What is constant in each batch must come to 0 exactly.
+        within = (values - means).round(9)  # What is constant in each batch must be 0 exactly.
+        return within + values.mean()
 
 
 def _give_away(batches: pd.Series, classes: pd.Series) -> bool:

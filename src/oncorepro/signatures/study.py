@@ -246,7 +246,7 @@ class Study:
                 self.notes.append(
                     f"In {arm.name}, {outcome.question} may differ between batches. So the "
                     f"{outcome.metric} compares only patients of the same batch, and curves "
-                    "and ratios take each score less the mean of its batch."
+                    "and ratios first give every batch the same mean score."
                 )
         return arms
 

@@ -138,6 +138,17 @@ def test_an_outcome_that_only_follows_the_batch_is_no_finding():
     assert build_signature(made, **QUICK).beats_chance == "no"
 
 
+def test_a_batch_effect_neither_hides_the_genes_nor_helps_random_ones():
+    batch = np.arange(150) % 2
+    made = cohort("batched", 0, lambda X: linear(X) + 2.5 * batch)
+    made = replace(made, samples=made.samples.assign(batch=batch))
+    shifted = replace(made, expression=made.expression.add(3 * batch, axis=0))
+    plain, built = (build_signature(each, **QUICK) for each in (made, shifted))
+    assert built.beats_chance == "yes" and built.random.median < 0.55
+    assert set(built.formula.coefficients.index[:2]) == {"G1", "G2"}
+    assert_allclose(built.formula.coefficients, plain.formula.coefficients, rtol=0.01)
+
+
 def test_a_pipeline_that_fails_in_some_folds_is_counted_and_cannot_win(monkeypatch):
     def needs_many(x, *settings):
         if len(x) < 90:

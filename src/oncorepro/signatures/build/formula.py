@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oncorepro.audit.batches import Batches
 from oncorepro.audit.held_out import HeldOut
 from oncorepro.cohort import Cohort
 from oncorepro.methods.elastic_net import elastic_net
@@ -78,11 +79,12 @@ def formulas(search: SignatureSearch, held_out: HeldOut, cohort: Cohort) -> list
     outcome = search.outcome
     training = cohort.take(held_out.y.index)
     values = training.log2()
+    batches = Batches.of(cohort, outcome)
     found = []
     for column, y in contrasts(outcome, held_out.y).items():
         weights = search.weights_[column]
         weights = weights[weights != 0].sort_values(key=np.abs, ascending=False, kind="stable")
-        genes = values[weights.index].astype(float)
+        genes = batches.levelled(values[weights.index].astype(float))
         spread = genes.std(ddof=0)
         score = (genes - genes.mean()) / spread @ weights
         size = _slope(held_out.table[column], y) / score.std(ddof=0)

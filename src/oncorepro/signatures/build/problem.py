@@ -23,7 +23,11 @@ INNER_FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """The discovery cohort's `arm`, with `X`, the log2 values of its candidate genes."""
+    """The discovery cohort's `arm`, with `X`, the log2 values of its candidate genes.
+
+    Where the outcome may go with the batch, `X` is levelled, or the search would pick the genes
+    that mark a batch.
+    """
 
     arm: Arm
     X: pd.DataFrame
@@ -50,8 +54,9 @@ class Problem:
         if reason := shortfall(arm, arm.y, fitted=True):
             raise InputError(f"{arm.name} cannot train a signature for {chosen.question}: {reason}")
         values = arm.cohort.select(_candidates(arm, genes)).log2()
+        values = arm.batches.levelled(values.loc[arm.y.index])
         # Each fold takes a copy, and single precision halves it.
-        return cls(arm, values.loc[arm.y.index].astype(np.float32), max_genes)
+        return cls(arm, values.astype(np.float32), max_genes)
 
     @property
     def study(self) -> Study:
