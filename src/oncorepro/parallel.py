@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from oncorepro.errors import InputError
+from oncorepro.progress import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -70,4 +70,4 @@ def pmap(
         total = len(items)
     with threadpool_limits(1):
         results = Parallel(return_as="generator")(delayed(_task)(func, item) for item in items)
-        return list(tqdm(results, desc=label, total=total, delay=2, leave=False))
+        return list(progress(results, label, total=total))

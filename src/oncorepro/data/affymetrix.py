@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from oncorepro.errors import InputError
+from oncorepro.progress import progress
 
 DAMAGED = (ValueError, TypeError, LookupError, EOFError, OSError, struct.error, zlib.error)
 PERFECT_MATCH = (b"AT", b"TA", b"CG", b"GC")  # The probe's base beside the target's.
@@ -43,7 +43,7 @@ def read_arrays(folder: Path, cdf: Path) -> pd.DataFrame:
         raise InputError(f"{folder} holds {names[names.duplicated()][0]} twice. Remove one.")
     layout = read_cdf(cdf)
     values = np.empty((len(paths), len(layout.cells)))
-    for row, path in zip(values, tqdm(paths, desc="Arrays", delay=2, leave=False), strict=True):
+    for row, path in zip(values, progress(paths, "Arrays"), strict=True):
         scan = read_cel(path)
         # Two types of chip can have the same size, and a binary CDF does not hold its name.
         if len(scan.intensity) != layout.size or _plain(scan.chip) not in _plain(cdf.name):

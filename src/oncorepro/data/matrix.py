@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
-from tqdm import tqdm
 
 from oncorepro.data import probes, tables
 from oncorepro.data.geo import read_series_matrix
 from oncorepro.data.symbols import Folder
 from oncorepro.data.tables import MISSING, Layout, key
 from oncorepro.errors import InputError, some
+from oncorepro.progress import progress
 
 # Numeric columns that describe a gene or a patient, and so are not expression.
 ANNOTATION = re.compile(
@@ -194,7 +194,7 @@ def _from_text(path: Path, knowledge: Folder, scale: str | None, notes: list[str
             pass
         # Blocks of many rows keep the cost for each column small, however wide the file is.
         blocks = iter(lambda: file.readlines(max(1 << 23, 1500 * len(numeric))), [])
-        for lines in tqdm(blocks, path.name, unit=" blocks", delay=5, mininterval=2, leave=False):
+        for lines in progress(blocks, path.name, unit=" blocks"):
             block, words = _block("".join(lines), layout, numeric, mark, path, notes)
             start = len(values)
             _check_size(start + len(block), len(numeric), path)

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from oncorepro.data import tables
 from oncorepro.data.matrix import Matrix, read_matrix
 from oncorepro.data.sheets import Sheet
 from oncorepro.errors import InputError, some
+from oncorepro.progress import progress
 
 STAR = "*star_gene_counts.tsv*"
 
@@ -85,7 +85,7 @@ def _gdc(
         notes.append(f"{len(unlisted):,} files are not in the sample sheet: {some(unlisted, 2)}.")
     counts: dict[str, np.ndarray] = {}
     labels = None
-    for name, sample in tqdm(list(listed["Sample ID"].items()), "STAR files", delay=5, leave=False):
+    for name, sample in progress(list(listed["Sample ID"].items()), "STAR files"):
         if name not in paths:
             continue
         matrix = read_matrix(paths[name], None, [])

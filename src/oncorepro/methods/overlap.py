@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numba import njit
 from scipy.linalg.blas import sgemm, ssyrk
-from tqdm import tqdm
 
 from oncorepro.errors import InputError
+from oncorepro.progress import progress
 
 STRIP = 512
 # Adjacencies this small change no result, but their products underflow, which is very slow.
@@ -31,7 +31,7 @@ def unit_genes(x: pd.DataFrame) -> np.ndarray:
 
 
 def _strips(size: int, label: str) -> Iterator[slice]:
-    for start in tqdm(range(0, size, STRIP), desc=label, delay=5, leave=False):
+    for start in progress(range(0, size, STRIP), label):
         yield slice(start, min(start + STRIP, size))
 
 

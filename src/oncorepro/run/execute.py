@@ -19,10 +19,10 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from oncorepro.errors import InputError, RunError
+from oncorepro.progress import cell_bar
 from oncorepro.report.results import read_results
 from oncorepro.run import parameters
 from oncorepro.run.chapters import Chapter
-from oncorepro.run.progress import cell_bar
 from oncorepro.run.regression import check_against_stored
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

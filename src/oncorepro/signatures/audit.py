@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import parallel_config
-from tqdm import tqdm
 
 from oncorepro.audit.controls import Control, shuffled, shuffled_outcome
 from oncorepro.audit.effort import Effort
@@ -20,6 +19,7 @@ from oncorepro.errors import InputError, some
 from oncorepro.methods.tuned_ridge import TunedRidge
 from oncorepro.outcomes import Outcome
 from oncorepro.parallel import pmap
+from oncorepro.progress import progress
 from oncorepro.report.text import words
 from oncorepro.signatures import rivals
 from oncorepro.signatures.contents import contents
@@ -208,9 +208,7 @@ def _findings(
     sizes = [len(finding.signature) for finding in scored]
     judge(scored)
     panels = Panels(arms, transfers, sizes, jobs)
-    for finding in tqdm(
-        scored, "signatures beside random genes", delay=2, leave=False, disable=single
-    ):
+    for finding in progress(scored, "signatures beside random genes", disable=single):
         _draw_random(finding, panels, study.effort.panels)
         is_quick = finding.signature.score != "refit" or (single and len(finding.signature) <= 200)
         if is_quick and finding.beats("random") == BORDERLINE:

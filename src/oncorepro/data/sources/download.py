@@ -14,11 +14,11 @@ import pandas as pd
 import requests
 from filelock import FileLock
 from platformdirs import user_cache_path
-from tqdm import tqdm
 from urllib3.exceptions import HTTPError
 
 from oncorepro.data.sources.network import Patience, network, request, retry_after
 from oncorepro.errors import InputError
+from oncorepro.progress import progress
 
 PASSING = (403, 408, 425, 429)  # Besides every 5xx. NCBI answers 403 under load.
 WRONG_ANSWERS = 3  # Whole answers that are not the file, before we give up.
@@ -162,8 +162,8 @@ def _transfer(url: str, part: Path) -> None:
         response.raise_for_status()
         start = start if response.status_code == 206 else 0
         size = int(response.headers.get("Content-Length", 0))
-        bar = tqdm(desc=part.name, initial=start, total=size and start + size, unit="B",
-                   unit_scale=True, delay=1, leave=False)  # fmt: skip
+        total = size and start + size
+        bar = progress(None, part.name, initial=start, total=total, unit="B", unit_scale=True)
         with bar, part.open("ab" if start else "wb") as file:
             for block in response.raw.stream(1 << 16, decode_content=part.suffix != ".gz"):
                 bar.update(file.write(block))
@@ -175,7 +175,7 @@ def _transfer_head(url: str, part: Path, end: str) -> None:
         response.raise_for_status()
         with part.open("wb") as file, gzip.open(response.raw) as lines:
             try:
-                for line in tqdm(lines, desc=part.name, unit=" lines", delay=1, leave=False):
+                for line in progress(lines, part.name, unit=" lines"):
                     file.write(line)
                     if line.startswith((end.encode(), b"^SAMPLE")):
                         return

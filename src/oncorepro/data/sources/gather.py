@@ -20,6 +20,7 @@ from oncorepro.data.sources.platforms import FTP
 from oncorepro.data.sources.side_tables import SIDE_TABLES, SideTableError
 from oncorepro.data.sources.xena import GDC
 from oncorepro.errors import InputError
+from oncorepro.progress import progress
 
 REQUIRED = ("discovery", "training")
 
@@ -39,7 +40,7 @@ class Gathering:
         plans = {name: known[name] for name in chapters if name in known}
         network.begin([FTP, GDC, *re.findall(r"https?://[\w.-]+", str(self.catalogue))])
         entries = {}
-        for name, plan in tqdm(plans.items(), desc="Chapters' cohorts", delay=2, leave=False):
+        for name, plan in progress(plans.items(), "Chapters' cohorts"):
             if entry := self._chapter(name, plan):
                 entries[name] = entry
         self.knowledge(plans)

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from oncorepro.cohort import Cohort
 from oncorepro.data.sources.download import Unusable, blaming, download
 from oncorepro.data.sources.side_tables import side_table
 from oncorepro.errors import InputError, some
+from oncorepro.progress import progress
 
 GDC = "https://gdc-hub.s3.us-east-1.amazonaws.com/download/"
 TOIL = "https://toil-xena-hub.s3.us-east-1.amazonaws.com/download/"
@@ -103,7 +103,7 @@ def read_blocks(path: Path, samples: Iterable[str]) -> Generator[pd.DataFrame, N
 
     with io.BufferedReader(gzip.open(path), 1 << 20) as file:
         file.readline()
-        lines = map(narrow, tqdm(file, desc=path.name, unit=" genes", delay=2, leave=False))
+        lines = map(narrow, progress(file, path.name, unit=" genes"))
         while text := b"\n".join(islice(lines, 2000)):
             block = pd.read_csv(io.BytesIO(text), sep="\t", header=None, index_col=0)
             yield block.set_axis(names, axis=1).rename_axis(None)

@@ -6,13 +6,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from tqdm import tqdm
 
 from oncorepro.cohort import Cohort
 from oncorepro.folds import patient_folds
 from oncorepro.methods.features import GeneSelector
 from oncorepro.methods.hubs import HubGenes, module_hubs, trait_modules
 from oncorepro.methods.ranking import fisher_scores
+from oncorepro.progress import progress
 
 AT_ONCE = 20  # Sets of labels in one matrix product.
 
@@ -27,7 +27,7 @@ def hub_sets(network: HubGenes, X: pd.DataFrame, labelings: pd.DataFrame) -> lis
     modules = network.modules_
     known = {hubs.module: hubs for hubs in network.hubs_}
     found = []
-    for k in tqdm(labelings.columns, desc="hubs", delay=5, leave=False):
+    for k in progress(labelings.columns, "hubs"):
         genes: set[str] = set()
         for name, r in trait_modules(modules, labelings[k]).items():
             if name not in known:

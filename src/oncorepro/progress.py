@@ -1,11 +1,18 @@
-"""A bar of a notebook's cells that keeps moving while one cell runs long."""
+"""Progress bars that neither fall silent nor flood a log."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
+from typing import Any
 
 from tqdm import tqdm
+
+
+def progress(items: Iterable[Any] | None, label: str, **settings: Any) -> tqdm:
+    """A bar that appears after two seconds, and goes when it is done. `settings` are tqdm's."""
+    seconds = 0.1 if sys.stderr.isatty() else 2
+    return tqdm(items, label, delay=2, mininterval=seconds, leave=False, **settings)
 
 
 @contextmanager
