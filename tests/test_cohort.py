@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncorepro.cohort import Cohort
+from oncorepro.cohort import Cohort, log2
 from oncorepro.errors import InputError
+from oncorepro.outcomes import TimeToEvent
 
 SAMPLES = pd.DataFrame(
     {
@@ -52,3 +53,38 @@ def test_a_hand_built_cohort_knows_the_usual_names_of_its_groups():
 
 def test_selected_counts_keep_the_depth_of_the_whole():
     assert np.allclose(COHORT.select(["A"]).select(["A"]).log2(), COHORT.log2()[["A"]])
+
+
+@pytest.mark.parametrize("dtype", ["int64", "float32", "float64", "Int64", "Float64"])
+def test_any_numeric_table_is_logged_and_left_unchanged(dtype):
+    table = pd.DataFrame({"a": [1, 3], "b": [3, 7]}, dtype=dtype)
+    before = table.copy()
+    assert np.allclose(log2(table, "linear"), [[1, 2], [2, 3]])
+    assert np.allclose(log2(table, "counts", ["a"]), np.log2([[250_001], [300_001]]))
+    assert table.equals(before)
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [
+        (lambda table: table.rename(index={"b": "a"}), "samples listed twice: a"),
+        (lambda table: table.rename(columns={"B": "A"}), "genes listed twice: A"),
+        (lambda table: table.astype({"B": str}), "not numbers: B"),
+    ],
+)
+def test_an_untidy_matrix_is_refused_by_name(change, fault):
+    values = change(COHORT.expression)
+    with pytest.raises(InputError, match=fault):
+        Cohort("x", values, SAMPLES.set_axis(values.index), "counts")
+
+
+def test_negative_values_have_no_logarithm():
+    with pytest.raises(InputError, match="cannot be negative"):
+        replace(COHORT, expression=COHORT.expression - 2, scale="linear").log2()
+
+
+def test_normal_tissue_is_left_out_of_an_outcome_however_it_is_spelled():
+    table = SAMPLES.assign(group=["Normal", "basal", "luminal", "basal"], patient=list("pqrs"))
+    cohort = replace(COHORT, samples=table)
+    assert list(TimeToEvent().y(cohort).index) == list(cohort.with_survival().samples.index)
+    assert "a" not in cohort.tumors().samples.index

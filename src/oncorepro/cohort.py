@@ -70,6 +70,8 @@ def log2(values: pd.DataFrame, scale: Scale, genes: Iterable[str] | None = None)
         return wanted
     precision = np.float32 if (wanted.dtypes == np.float32).all() else float
     logged = wanted.to_numpy(precision, copy=True)  # All that follows is done in place.
+    if np.fmin.reduce(logged, axis=None, initial=0) < 0:
+        raise InputError(f"Values on the scale `{scale}` cannot be negative. Are these log2?")
     if scale == "counts":
         with np.errstate(invalid="ignore"):
             logged /= values.sum(axis=1).to_numpy(precision)[:, None]
@@ -82,6 +84,12 @@ def stage_number(samples: pd.DataFrame) -> pd.Series:
     """Stages I to IV as 1 to 4, and missing where the stage is unknown."""
     stages = samples.reindex(columns=["stage"])["stage"]
     return stages.map({stage: k + 1 for k, stage in enumerate(STAGES)}).astype(float)
+
+
+def is_normal(samples: pd.DataFrame) -> pd.Series:
+    """Which samples are marked as normal tissue."""
+    groups = samples.reindex(columns=["group"])["group"]
+    return groups.astype(str).str.lower() == "normal"
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +142,7 @@ class Cohort:
     def __post_init__(self) -> None:
         if not self.expression.index.equals(self.samples.index):
             raise InputError(f"{self.name}: the matrix and the sample table list other samples.")
+        self._check_matrix()
         if self.scale not in get_args(Scale):
             raise InputError(f"{self.name}: the scale must be one of {some(get_args(Scale))}.")
         if "group" in self.samples:
@@ -142,6 +151,21 @@ class Cohort:
             if all(meant.values()) and not set(meant) <= set(GROUPS):
                 table = self.samples.assign(group=given.astype(object).map(meant))
                 object.__setattr__(self, "samples", table)
+
+    def _check_matrix(self) -> None:
+        values = self.expression
+        genes = values.columns
+        faults = {
+            "samples listed twice": values.index[values.index.duplicated()],
+            "genes listed twice": genes[genes.duplicated()],
+            "columns that are not numbers": genes[[t.kind not in "iufb" for t in values.dtypes]],
+        }
+        for fault, names in faults.items():
+            if len(names):
+                raise InputError(
+                    f"{self.name} has {fault}: {some(names)}. `read_files` takes tables that are "
+                    "not yet tidy."
+                )
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -171,11 +195,7 @@ class Cohort:
 
     def tumors(self) -> Self:
         """Every sample that is not marked as normal."""
-        if not self.has("group"):
-            return self
-        names = self.samples["group"].astype(object)
-        normal = [name for name in names.dropna().unique() if str(name).lower() == "normal"]
-        return self.take(~names.isin(normal))
+        return self.take(~is_normal(self.samples))
 
     def with_survival(self) -> Self:
         """One tumour for each patient who has a follow-up time above zero and a known status."""

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from oncorepro.cohort import Cohort
+from oncorepro.cohort import Cohort, is_normal
 from oncorepro.errors import InputError, some
 from oncorepro.folds import shuffle_labels
 from oncorepro.methods.classification import positive_class
@@ -323,8 +323,7 @@ def positive_score(model: Any, X: Any) -> np.ndarray:
 
 def _diseased(cohort: Cohort) -> pd.DataFrame:
     """The sample table without normal tissue, which only repeats its patient's outcome."""
-    table = cohort.samples
-    return table[~table["group"].isin(["normal"])] if "group" in table else table
+    return cohort.samples[~is_normal(cohort.samples)]
 
 
 def _labels(cohort: Cohort, column: str) -> pd.Series:

@@ -41,6 +41,31 @@ def test_tables_in_memory_read_either_way_round_and_are_left_alone():
         assert not np.shares_memory(cohort.expression.to_numpy(), values.to_numpy())
 
 
+@pytest.mark.parametrize("kind", ["frame", "csv", "parquet"])
+@pytest.mark.parametrize("turn", [pd.DataFrame.copy, pd.DataFrame.transpose])
+def test_a_word_among_the_numbers_reads_alike_in_every_form(tmp_path, kind, turn):
+    def read(table):
+        if kind == "frame":
+            return read_files(table, SHEET)
+        getattr(table, f"to_{kind}")(tmp_path / f"values.{kind}")
+        return read_files(tmp_path / f"values.{kind}", SHEET)
+
+    table = turn(logs())
+    np.testing.assert_array_equal(read(table.astype(str)).expression, logs())
+    table = table.astype({table.columns[3]: str})
+    table.iloc[3, 3] = "#N/A"
+    np.testing.assert_array_equal(read(table).expression, logs().mask(logs() == logs().iloc[3, 3]))
+    table.iloc[3, 3] = "failed"
+    with pytest.raises(InputError, match="'failed' in row .3, column .3 is not a number"):
+        read(table)
+
+
+def test_codes_and_ids_that_are_given_as_text_stay_text():
+    sheet = SHEET.assign(gleason=["7", "8", "3+4", "9"] * 10, record=[f"{k:03}" for k in range(40)])
+    cohort = read_files(logs().join(sheet))
+    assert cohort.expression.shape == (40, 12) and "3+4" in set(cohort.samples["gleason"])
+
+
 def test_loose_files_are_named_after_their_file_or_folder(tmp_path):
     folder = tmp_path / "trial, 2"
     folder.mkdir()

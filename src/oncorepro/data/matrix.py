@@ -1,7 +1,7 @@
 """An expression file as numbers, with the text beside them. Which way it lies is settled later."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -34,6 +34,7 @@ DERIVED = re.compile(
     r"stranded_\w+|(tpm|fpkm|rpkm)(_uq)?(_unstranded)?|isopct|scaled_estimate|coverage"
 )
 NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
+MOST_CODES = 10
 MOST_VALUES = 2_500_000_000  # 20 GB; 20,000 samples by 100,000 features are within it.
 
 
@@ -54,7 +55,7 @@ def read_matrix(
     """Read a DataFrame, an AnnData, or the path of text, Excel, GCT, Parquet, h5ad or a series."""
     name = str(source) if isinstance(source, Path) else "The table"
     if isinstance(source, pd.DataFrame):
-        matrix = _from_frame(source.infer_objects())
+        matrix = _from_frame(_with_numbers(source.infer_objects(), name))
     elif hasattr(source, "obs_names"):
         matrix = _from_anndata(source, name, notes)
     elif isinstance(source, Path):
@@ -112,6 +113,43 @@ def _as_labels(frame: pd.DataFrame) -> pd.DataFrame:
     return labels.set_axis([str(name) for name in labels.columns], axis=1)
 
 
+def _spelled(frame: pd.DataFrame, named: bool, beside_numbers: bool) -> list[int]:
+    """The columns of text that hold values, as one stray word makes a whole column text.
+
+    The first column is ids unless the rows are `named` otherwise. Beside columns of numbers, text
+    that has few levels is a code, and text that is all digits is ids.
+    """
+    found = []
+    for place, dtype in enumerate(frame.dtypes):
+        if dtype.kind != "O" or not (place or named):
+            continue
+        cells = frame.iloc[:, place].dropna().astype(str)
+        if beside_numbers and (cells.nunique() <= MOST_CODES or cells.str.isdecimal().all()):
+            continue
+        known = (cell.strip() for cell in cells if cell.lower() not in MISSING)
+        if _holds_values(frame.columns[place], known):
+            found.append(place)
+    return found
+
+
+def _with_numbers(frame: pd.DataFrame, source: Path | str) -> pd.DataFrame:
+    """The frame with its `_spelled` columns read as those of a text file are."""
+    has_numbers = any(dtype.kind in "iuf" for dtype in frame.dtypes)
+    places = _spelled(frame, frame.index.dtype.kind != "i", has_numbers)
+    if not places:
+        return frame
+    columns = [column for _, column in frame.items()]
+    for place in places:
+        column = columns[place]
+        cells = _tidy(pa.array(column.astype("string"), pa.string()))
+        if (wrong := _wrong(cells)).any():
+            row = int(wrong.argmax())
+            raise _not_a_number(source, cells[row], frame.index[row], column.name)
+        values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        columns[place] = pd.Series(values, frame.index, name=column.name)
+    return pd.concat(columns, axis=1)
+
+
 def _from_frame(frame: pd.DataFrame, sheet: pd.DataFrame | None = None) -> Matrix:
     _check_size(len(frame), frame.shape[1], "The table")
     numeric = _numeric(frame.columns, [dtype.kind in "iuf" for dtype in frame.dtypes])
@@ -137,6 +175,8 @@ def _from_parquet(path: Path) -> Matrix:
         numeric[0] &= not numeric.all()
         text = list(dict.fromkeys([*index, *names[~numeric]]))
         labels = file.read(text).to_pandas(ignore_metadata=True)
+        if _spelled(labels.drop(columns=index), bool(index), numeric.any()):
+            return _from_frame(_with_numbers(file.read().to_pandas(), path))
         columns = list(names[numeric])
         values = np.empty((len(labels), len(columns)))
         step = max(1, 2**21 // max(1, len(labels)))
@@ -214,9 +254,14 @@ def _gct_layout(top: list[str]) -> tuple[Layout, int]:
 
 def _is_numeric(layout: Layout, column: int) -> bool:
     cells = (row[column] for row in layout.first_rows if column < len(row))
-    known = list(islice((cell for cell in cells if cell.lower() not in MISSING), 9))
-    numbers = not known or any(re.fullmatch(NUMBER, cell) for cell in known)
-    return numbers and not ANNOTATION.fullmatch(key(layout.names[column]))
+    known = (cell for cell in cells if cell.lower() not in MISSING)
+    return _holds_values(layout.names[column], known)
+
+
+def _holds_values(name: object, known: Iterable[str]) -> bool:
+    first = list(islice(known, 9))
+    numbers = not first or any(re.fullmatch(NUMBER, cell) for cell in first)
+    return numbers and not ANNOTATION.fullmatch(key(name))
 
 
 def _block(
@@ -254,10 +299,7 @@ def _block(
         values = cells.cast(pa.float64())
     except pa.ArrowInvalid:
         cells = _tidy(cells)
-        valid = compute.match_substring_regex(
-            cells, r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)$"
-        )
-        wrong = ~valid.fill_null(True).to_numpy(zero_copy_only=False).reshape(-1, len(table))
+        wrong = _wrong(cells).reshape(-1, len(table))
         worded = wrong.mean(axis=0) > 0.9 if len(wrong) > 2 else np.zeros(len(table), bool)
         if worded.any():
             notes.append(f"Left out, as they hold words: the rows {some(labels[worded, 0])}.")
@@ -267,13 +309,22 @@ def _block(
         if wrong.any():
             at = int(wrong.argmax())
             column, row = divmod(at, len(labels))
-            raise InputError(
-                f"{path}: '{some([cells[at]])}' in row {some(labels[row, :1])}, column "
-                f"{layout.names[np.flatnonzero(numeric)[column]]} is not a number. Correct it, or "
-                "write NA."
-            ) from None
+            name = layout.names[np.flatnonzero(numeric)[column]]
+            raise _not_a_number(path, cells[at], some(labels[row, :1]), name) from None
         values = cells.cast(pa.float64())
     return values.to_numpy(zero_copy_only=False).reshape(numeric.sum(), len(labels)).T, labels
+
+
+def _wrong(cells: pa.Array) -> np.ndarray:
+    valid = compute.match_substring_regex(cells, r"(?i)^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf)$")
+    return ~valid.fill_null(True).to_numpy(zero_copy_only=False)
+
+
+def _not_a_number(source: Path | str, cell: object, row: object, column: object) -> InputError:
+    return InputError(
+        f"{source}: '{some([cell])}' in row {row}, column {column} is not a number. Correct it, or "
+        "write NA."
+    )
 
 
 def _tidy(cells: pa.Array) -> pa.Array:

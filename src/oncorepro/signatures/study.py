@@ -14,7 +14,7 @@ from oncorepro.audit.controls import drawable
 from oncorepro.audit.effort import EFFORTS, Effort
 from oncorepro.audit.independence import independent, overlap, with_replicates
 from oncorepro.audit.metrics import resamples
-from oncorepro.cohort import Cohort
+from oncorepro.cohort import Cohort, is_normal
 from oncorepro.data import tables
 from oncorepro.data.genes import spellings
 from oncorepro.data.symbols import Folder
@@ -256,8 +256,7 @@ def _other_classes(arm: Arm) -> list[str]:
     if not isinstance(arm.outcome, Classes) or not arm.cohort.has(arm.outcome.name):
         return []
     samples = arm.cohort.samples.drop(index=arm.y.index)
-    if "group" in samples:
-        samples = samples[~samples["group"].isin(["normal"])]
+    samples = samples[~is_normal(samples)]
     return sorted(samples[arm.outcome.name].dropna().astype(str).unique())
 
 

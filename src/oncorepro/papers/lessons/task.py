@@ -8,7 +8,7 @@ from typing import Self
 import pandas as pd
 
 from oncorepro.audit.covariates import covariate_table
-from oncorepro.cohort import Cohort, stage_number
+from oncorepro.cohort import Cohort, is_normal, stage_number
 from oncorepro.errors import InputError
 from oncorepro.methods.normalise import ZeroFilter
 from oncorepro.outcomes import Classes
@@ -39,7 +39,7 @@ class Task:
                 f"The comparison needs {SMALLEST_CLASS} deaths before {months:g} months and as "
                 f"many survivors; {cohort.name} has {y.sum()} and {(1 - y).sum()}. Change `months`."
             )
-        normals = cohort.samples.index[cohort.samples["group"] == "normal"]
+        normals = cohort.samples.index[is_normal(cohort.samples)]
         kept = cohort.take(y.index.append(normals))
         outcomes = samples.loc[y.index, ["os_months", "os_event"]].assign(died=y)
         return cls(replace(kept, expression=kept.expression.dropna(axis=1)), outcomes)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from oncorepro.cohort import STAGES, Cohort
+from oncorepro.cohort import STAGES, Cohort, is_normal
 from oncorepro.data.genes import read_gene_list, spellings
 from oncorepro.data.tables import read_lines
 from oncorepro.errors import InputError, some
@@ -23,7 +23,7 @@ NODE = re.compile(r"(gene):(([^/]+))", re.IGNORECASE)  # A gene is its own partn
 
 def stage_labels(cohort: Cohort) -> pd.Series:
     """Each sample's stage, or "normal". Tumours with no stage are left out."""
-    normal = cohort.samples.reindex(columns=["group"])["group"] == NORMAL
+    normal = is_normal(cohort.samples)
     labels = cohort.samples["stage"].astype(object).mask(normal, NORMAL).dropna()
     if labels[labels != NORMAL].nunique() < 2:
         raise InputError(f"{cohort.name} needs tumours of at least two stages.")
