@@ -1,13 +1,9 @@
-suppressMessages(library(riskRegression))
+suppressMessages(library(pROC))
 
 peer <- function(data) {
-  score <- unname(data$score)
-  y <- unname(data$y)
-  auc <- function(rows) {
-    Score(list(score[rows]), y ~ 1, data.frame(y = y[rows]), metrics = "auc",
-          null.model = FALSE, se.fit = FALSE)$AUC$score$AUC
-  }
   set.seed(0)
-  draws <- replicate(1000, auc(sample(length(y), replace = TRUE)))
-  list(auc = auc(seq_along(y)), interval = quantile(draws, c(0.025, 0.975)))
+  curve <- roc(unname(data$y), unname(data$score), levels = 0:1, direction = "<")
+  ends <- ci.auc(curve, method = "bootstrap", boot.n = 1000, boot.stratified = FALSE,
+                 progress = "none")
+  list(auc = as.numeric(curve$auc), interval = ends[c(1, 3)])
 }

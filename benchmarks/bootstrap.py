@@ -1,7 +1,4 @@
-"""A fixed score's AUC with the interval that an audit gives it, from 1,000 resamples.
-
-`Score` will not resample a fixed score, so the peer is called on each resample.
-"""
+"""A fixed score's AUC with the interval that an audit gives it, from 1,000 resamples."""
 
 import numpy as np
 import pandas as pd
@@ -10,7 +7,7 @@ from scipy.special import expit
 from oncorepro.audit.metrics import estimate
 from oncorepro.outcomes import Classes
 
-PEER = "riskRegression::Score on each resample"
+PEER = "pROC::ci.auc"
 TARGET = 2
 SIZES = [(500, 1), (5_000, 1)]
 WARM_UP = (100, 1)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numba import njit
 
 from oncorepro.folds import patient_codes
 from oncorepro.methods.classification import accuracy, auc, binary_metrics, f1, majority_accuracy
@@ -50,10 +51,19 @@ def resamples(units: np.ndarray, n: int, seed: int) -> np.ndarray:
     """How often each of `n` bootstrap draws (rows) holds each sample. `units` move whole."""
     rng = np.random.default_rng(seed)
     count = units.max() + 1
-    drawn = np.empty((n, count), dtype=np.uint8)
-    for row in drawn:
-        row[:] = np.bincount(rng.integers(count, size=count), minlength=count)
-    return drawn[:, units]
+    drawn = np.zeros((n, count), dtype=np.uint8)
+    step = max(1, 2**15 // count)  # So many rows stay in the cache.
+    for start in range(0, n, step):
+        block = drawn[start : start + step]
+        _tally(rng.integers(count, size=block.shape, dtype=np.uint32), block)
+    return drawn.T[units].T
+
+
+@njit(cache=True)
+def _tally(picks: np.ndarray, counts: np.ndarray) -> None:
+    for row in range(len(picks)):
+        for pick in picks[row]:
+            counts[row, pick] += 1
 
 
 def percentiles(value: float, draws: Any) -> Estimate:

@@ -10,42 +10,48 @@ from oncorepro.errors import InputError
 from oncorepro.methods.outcome import followed_before, outcome
 
 Scores: TypeAlias = pd.Series | np.ndarray
+TOGETHER = 64  # Resamples that pass through the patients side by side, in vector arithmetic.
+
+
+@numba.njit(cache=True, inline="always")
+def _add(sums: np.ndarray, row: int, values: np.ndarray, source: int) -> None:
+    for draw in range(sums.shape[1]):
+        sums[row, draw] += values[source, draw]
 
 
 @numba.njit(cache=True)
 def _ordered_pairs(
     time: np.ndarray, weight: np.ndarray, censored: np.ndarray, rank: np.ndarray, counts: np.ndarray
 ) -> np.ndarray:
-    """For each row of `counts`: the weight of the rightly ordered pairs, and of all pairs.
+    """For each column of `counts`: the weight of the rightly ordered pairs, and of all pairs.
 
     Patients come in order of falling time. A tie in score counts half.
     """
-    n = len(time)
-    sums = np.zeros((len(counts), 2))
-    for draw in range(len(counts)):
-        count = counts[draw]
-        tree = np.zeros(n + 1)  # A Fenwick tree of the ranks of those who are followed for longer.
-        later = 0.0
-        start = 0
-        for end in range(1, n + 1):
-            if end < n and time[end] == time[start] and censored[end] == censored[start]:
-                continue
-            for i in range(start, end):
-                share = weight[i] * count[i]
-                if share == 0:
-                    continue
-                sums[draw, 1] += share * later
-                for k in (rank[i], rank[i] + 1):
-                    while k > 0:
-                        sums[draw, 0] += share * tree[k] / 2
-                        k -= k & -k
-            for i in range(start, end):
-                later += count[i]
-                k = rank[i] + 1
-                while count[i] and k <= n:
-                    tree[k] += count[i]
-                    k += k & -k
-            start = end
+    n, draws = counts.shape
+    sums = np.zeros((2, draws))
+    tree = np.zeros((n + 1, draws))  # A Fenwick tree of the ranks of those followed for longer.
+    later = np.zeros((1, draws))
+    lower = np.zeros((1, draws))
+    added = 0
+    for i in range(n):
+        if weight[i] == 0:
+            continue
+        while time[added] != time[i] or censored[added] != censored[i]:
+            _add(later, 0, counts, added)
+            k = rank[added] + 1
+            while k <= n:
+                _add(tree, k, counts, added)
+                k += k & -k
+            added += 1
+        for k in (rank[i], rank[i] + 1):
+            while k > 0:
+                _add(lower, 0, tree, k)
+                k -= k & -k
+        for draw in range(draws):
+            share = weight[i] * counts[i, draw]
+            sums[0, draw] += share * lower[0, draw] / 2
+            sums[1, draw] += share * later[0, draw]
+            lower[0, draw] = 0
     return sums
 
 
@@ -67,14 +73,17 @@ def concordance(
     if np.isnan(score).any():
         return np.full(len(counts), np.nan)
     order = np.lexsort((event, -time))
-    sums = np.zeros((len(counts), 2))
+    sums = np.zeros((2, len(counts)))
     for stratum in np.unique(strata):
         rows = order[strata[order] == stratum]
         rank = np.sort(score[rows]).searchsorted(score[rows])
-        drawn = np.ascontiguousarray(counts[:, rows], dtype=float)
-        sums += _ordered_pairs(time[rows], weight[rows], ~event[rows], rank, drawn)
+        patients = (time[rows], weight[rows], ~event[rows], rank)
+        for start in range(0, len(counts), TOGETHER):
+            some = slice(start, start + TOGETHER)
+            drawn = np.ascontiguousarray(counts[some].T[rows], dtype=float)
+            sums[:, some] += _ordered_pairs(*patients, drawn)
     with np.errstate(invalid="ignore"):
-        return np.minimum(sums[:, 0] / sums[:, 1], 1)
+        return np.minimum(sums[0] / sums[1], 1)
 
 
 def uno_weights(time: np.ndarray, event: np.ndarray, months: float | None = None) -> np.ndarray:
