@@ -15,6 +15,7 @@ from oncorepro.data.clinical import numbers
 from oncorepro.data.genes import read_gene_list
 from oncorepro.data.symbols import plain_name
 from oncorepro.errors import InputError, some
+from oncorepro.progress import progress
 from oncorepro.signatures import columns
 
 UNNAMED = "signature"
@@ -102,7 +103,8 @@ def _read(source: Any, name: str) -> list[Signature]:
     if isinstance(source, Mapping | pd.Series) and (table := _by_gene(source)) is not None:
         return _read(table, name)
     if isinstance(source, Mapping):
-        return [each for key, item in source.items() for each in _read(item, str(key))]
+        named = progress(source.items(), "reading signatures")
+        return [each for key, item in named for each in _read(item, str(key))]
     if _is_file(source):
         path = Path(source)
         stem = Path(path.name.removesuffix(".gz")).stem
@@ -226,7 +228,8 @@ def _from_table(table: pd.DataFrame, name: str, where: str) -> list[Signature]:
     if "signature" in roles:  # A spreadsheet often names each set on its first row only.
         names = text[roles["signature"]].mask(text[roles["signature"]] == "").ffill().fillna(name)
     found = []
-    for each, rows in terms[terms["gene"] != ""].groupby(names, sort=False):
+    sets_of_rows = terms[terms["gene"] != ""].groupby(names, sort=False)
+    for each, rows in progress(sets_of_rows, "reading signatures"):
         rest = text.loc[rows.index, others]
         same = rest.nunique() == 1
         if rows["gene"].duplicated().any() and score != "refit" and (sets := columns.groups(rest)):
