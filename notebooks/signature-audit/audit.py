@@ -116,8 +116,9 @@ audit.show(run, "summary", "ranking", rows=25)
 # ([Venet et al. 2011](https://doi.org/10.1371/journal.pcbi.1002240)). So the signature meets three
 # rivals, on the same patients:
 #
-# - **Random genes**, as many as it has, and treated as it was. A fixed formula got its signs from
-#   its authors' patients, so a random panel counts in whichever direction suits it.
+# - **Random genes**, as many as it has, and treated as it was. A formula's weights were fitted on
+#   its authors' patients, and fitting alone can make any genes predict. So the random genes get
+#   weights too, learned on other patients than those that they score.
 # - **The covariates**, such as stage and age, in a cross-validated model of their own.
 # - **Proliferation**: the mean of genes of cell division, in the direction that suits it.
 #

@@ -23,6 +23,7 @@ from oncorepro.papers.signature_census import census, simulate
 from oncorepro.run.notebook import Run
 from oncorepro.signatures.figures import alike, ranked
 from oncorepro.signatures.record import record
+from oncorepro.signatures.verdict import tally
 
 # %% tags=["parameters", "hide-input"]
 discovery: list[str] = []
@@ -125,11 +126,12 @@ if ratios:
 # %% [markdown]
 # ## How many beat what was known?
 #
-# A formula that predicts has yet to show that its genes matter. Its rivals are random genes under
-# the same weights, in whichever direction suits them; a plain proliferation score; and the
-# covariates that every pathology report has. To *beat* a rival is to put the same patients in a
-# clearly better order. To *add* to the covariates is less: the score need only keep an effect in a
-# model beside them.
+# A formula that predicts has yet to show that its genes matter. Its rivals are random genes, a
+# plain proliferation score, and the covariates that every pathology report has. The formula's
+# weights were fitted to survival, so those of the random genes are too, on all the patients here
+# outside the fold that they score. That gives them an edge, since those patients are of the very
+# kind that tests them. To *beat* a rival is to put the same patients in a clearly better order. To
+# *add* to the covariates is less: the score need only keep an effect in a model beside them.
 
 # %%
 hurdles = census.hurdles(findings)
@@ -146,13 +148,9 @@ run.table(
 )
 
 # %% tags=["hide-input"]
-passed = [
-    f"{row['pass'] or 'none'} {test.replace('Beats', 'beat').replace('Adds', 'add')}"
-    for test, row in hurdles.iloc[1:].iterrows()
-]
-beats = f"Of those {working}, {'; '.join(passed)}." if passed and working else ""
+beats = tally(findings)
 rivals = audit.tables["verdicts"][["random", "proliferation", "clinical"]].median().dropna()
-names = {"random": "random genes", "clinical": "the covariates"}
+names = {"random": "fitted random genes", "clinical": "the covariates"}
 levels = "; ".join(f"{names.get(name, name)}, {value:.2f}" for name, value in rivals.items())
 if levels:
     run.finding(f"{beats} The rivals' {metric} is: {levels}.".strip())

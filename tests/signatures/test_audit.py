@@ -43,6 +43,19 @@ def test_a_formula_is_not_refitted_so_reversed_signs_fail(make_cohort):
     assert right.findings[0].random.median > 0.5  # Panels take their better direction.
 
 
+@pytest.mark.parametrize("score", ["published", "mean"])
+def test_fitted_weights_alone_do_not_beat_random_genes(make_cohort, score):
+    """Every gene follows the risk, up or down, and the formula knows only which way."""
+    cohort = make_cohort(n=200, genes=200, effect=0.6)
+    risk = cohort.expression[GENES].sum(axis=1) - 32
+    signs = pd.Series(np.resize([1, -1], 196), cohort.expression.columns[4:])
+    cohort = replace(cohort, expression=cohort.expression[signs.index] + np.outer(risk, signs) / 6)
+    formulas = {f"set {k}": signs.sample(12, random_state=k) for k in range(10)}
+    findings = audit(formulas, cohort, score=score).findings
+    assert all(finding.works == "yes" for finding in findings)
+    assert abs(np.median([each.estimate.value - each.random.median for each in findings])) < 0.02
+
+
 def test_the_signed_mean_ignores_each_genes_scale(make_cohort):
     cohort = make_cohort(effect=0.6)
     stretched = replace(cohort, expression=cohort.expression * np.linspace(9, 1, 60))

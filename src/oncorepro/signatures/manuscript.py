@@ -20,7 +20,7 @@ from oncorepro.plots.roc import roc_curves
 from oncorepro.plots.survival import forest, survival_grid
 from oncorepro.signatures import chances, figures
 from oncorepro.signatures.findings import Finding
-from oncorepro.signatures.panels import Metric, cross_validated
+from oncorepro.signatures.panels import Metric, Round
 from oncorepro.signatures.result import Picture, Result
 from oncorepro.signatures.rivals import SCORE
 from oncorepro.signatures.scoring import Check, fixed_scores, standard
@@ -299,7 +299,7 @@ def _add_genes(result: Result, finding: Finding) -> None:
     if check.model is not None:
         table["alone"] = np.maximum(table["alone"], 1 - table["alone"])
     if 1 < X.shape[1] <= 50:
-        refitted = cross_validated(arm)
+        refitted = Round(arm).refitted
 
         def value(part: pd.DataFrame) -> float:
             if check.model is not None:

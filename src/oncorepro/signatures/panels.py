@@ -1,5 +1,6 @@
 """Random genes, treated as the signature was. Panel k is the same genes in every cohort."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -45,19 +46,29 @@ class Metric:
         return total / len(self.contrasts)
 
 
-def cross_validated(arm: Arm) -> Any:
-    """A function from the arm's values of some genes to their metric in one round of folds."""
-    n = min(arm.study.effort.folds(), arm.outcome.size(arm.y, arm.cohort.patients))
-    folds = patient_folds(arm.y, arm.cohort.patients, n, arm.study.seed)
-    tests = [test for _, test in folds]
-    back = np.argsort(np.concatenate(tests))
-    metric = Metric(arm, np.repeat(np.arange(n), list(map(len, tests)))[back])
-    y = encode(arm.y)
+class Round:
+    """One round of an arm's folds, on bare arrays. `metric` compares patients within a fold."""
 
-    def value(x: np.ndarray) -> float:
-        return metric(np.concatenate(over_folds(_fit_and_score, x, y, folds))[back])
+    def __init__(self, arm: Arm) -> None:
+        n = min(arm.study.effort.folds(), arm.outcome.size(arm.y, arm.cohort.patients))
+        self.folds = patient_folds(arm.y, arm.cohort.patients, n, arm.study.seed)
+        self.y = encode(arm.y)
+        tests = [test for _, test in self.folds]
+        self.back = np.argsort(np.concatenate(tests))
+        self.metric = Metric(arm, np.repeat(np.arange(n), list(map(len, tests)))[self.back])
 
-    return value
+    def held_out(self, work: Callable[..., np.ndarray], x: np.ndarray) -> np.ndarray:
+        """What `work` gives for each row of `x` when that row is held out."""
+        return np.concatenate(over_folds(work, x, self.y, self.folds))[self.back]
+
+    def refitted(self, x: np.ndarray) -> float:
+        """The metric of the tuned ridge on these genes."""
+        return self.metric(self.held_out(_fit_and_score, x))
+
+
+def _links(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """How each standardised gene goes with the outcome, as a sum that grows with the patients."""
+    return residuals(y)[:, 0].astype(x.dtype) @ x
 
 
 def _fit_and_score(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
@@ -108,29 +119,58 @@ class Panels:
         return [order[~is_own[order]][:size] for order in self.picks[:n, :longest]]
 
     def values(self, check: Check, n: int) -> np.ndarray | None:
-        """The metric of `n` panels in the check's arm, or None if genes are too few to draw."""
+        """The metric of `n` panels in the check's arm, or None if genes are too few to draw.
+
+        There is a row for each way in which a panel may be weighted.
+        """
         pool, members = self.shared
         refit = check.signature.score == "refit"
         if check.arm not in members or len(pool) < POOL * len(check.signature):
             return None
         if refit and not members[0].is_first:
             return None
-        return self._refitted(check, n) if refit else self._fixed(check, n)
+        return self._refitted(check, n)[None] if refit else self._fixed(check, n)
 
     def _fixed(self, check: Check, n: int) -> np.ndarray:
-        """The signature's own weights, per standard deviation, on standardised random genes."""
+        """Standardised random genes under the signature's own weights, and under their reverse.
+
+        Where its authors fitted those weights or chose their signs, the panels are fitted too.
+        Otherwise any genes would beat them, for having been fitted at all.
+        """
         arm = check.arm
-        if arm not in self._kept:
-            self._kept[arm] = standard(self._array(arm.values)), Metric(arm)
-        x, metric = self._kept[arm]
-        weights = check.signature.weights[check.X.columns]
-        if check.signature.score == "published":
+        signature = check.signature
+        weights = signature.weights[check.X.columns]
+        if signature.score == "published":
             weights = weights * check.X.std()
-        weights = weights.reindex(check.signature.genes, fill_value=0)
-        column = weights.to_numpy(dtype=x.dtype)[:, None]
-        return np.array(
-            [metric(x[:, genes] @ column) for genes in self._others(check, len(column), n)]
-        )
+        weights = weights.reindex(signature.genes, fill_value=0)
+        column = weights.to_numpy(dtype=np.float32)[:, None]
+        panels = self._others(check, len(column), n)
+        x = self._standard[arm]
+        metric = Metric(arm)
+        values = np.array([metric(x[:, genes] @ column) for genes in panels])
+        ways = [values, 1 - values]
+        if signature.has_learned_weights:
+            x, metric = self._weighted(arm)
+            used = np.abs(np.sign(column))
+            ways.append(np.array([metric(x[:, genes] @ used) for genes in panels]))
+        return np.array(ways)
+
+    @cached_property
+    def _standard(self) -> dict[Arm, np.ndarray]:
+        pool, members = self.shared
+        return {a: standard(self._array(a.batches.levelled(a.values[pool]))) for a in members}
+
+    def _weighted(self, arm: Arm) -> tuple[np.ndarray, Metric]:
+        """Each value times its gene's link to the outcome, in all patients outside its fold."""
+        if arm not in self._kept:
+            others = [a for a in self._standard if a is not arm and not a.confounded]
+            elsewhere = sum(_links(self._standard[a], encode(a.y)) for a in others)
+            folds = Round(arm)
+            weighted = folds.held_out(
+                lambda x, y, new: new * (elsewhere + _links(x, y)), self._standard[arm]
+            )
+            self._kept[arm] = np.asfortranarray(weighted), folds.metric
+        return self._kept[arm]
 
     def _refitted(self, check: Check, n: int) -> np.ndarray:
         size = check.X.shape[1]
@@ -147,7 +187,7 @@ class Panels:
         shape = np.shape(panels)
         known = self._known
         if arm.is_first:
-            value = cross_validated(arm)
+            value = Round(arm).refitted
             return np.array(self._map(lambda genes: value(known[:, genes]), panels))
         if shape not in self._kept:
             targets = residuals(encode(self.shared[1][0].y))

@@ -29,13 +29,10 @@ SCORE = "score (per SD)"
 def against_random(checks: Sequence[Check], values: Sequence[np.ndarray]) -> Control:
     """Random panels beside the signature, both averaged over the cohorts of these checks.
 
-    A fixed formula got its signs from its authors' patients, and a random panel got none. So each
-    such panel counts in whichever direction suits it.
+    Of the ways in which a panel was weighted, the one that suits it best counts.
     """
     sizes = [check.scored.size for check in checks]
-    panels = np.average(values, axis=0, weights=sizes)
-    if checks[0].signature.score != "refit":
-        panels = np.maximum(panels, 1 - panels)
+    panels = np.fmax.reduce(np.average(values, axis=0, weights=sizes))
     observed = np.average([check.scored.value for check in checks], weights=sizes)
     return Control(list(panels), float(observed), "Random genes")
 

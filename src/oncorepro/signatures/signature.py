@@ -60,6 +60,11 @@ class Signature:
     def genes(self) -> list[str]:
         return list(self.weights.index)
 
+    @property
+    def has_learned_weights(self) -> bool:
+        """Whether its authors' patients gave it the coefficients or signs that it is scored by."""
+        return self.score == "published" or (self.score == "mean" and self.weights.nunique() > 1)
+
     def spelled(self, names: Mapping[str, str]) -> Self:
         """The signature under other names for its genes. A gene's coefficients add up."""
         terms = self.weights.rename(names).groupby(level=0, sort=False).sum()

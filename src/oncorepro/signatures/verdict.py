@@ -22,7 +22,8 @@ RIVALS = ("random", "clinical", "proliferation")
 def rival_name(name: str, findings: Sequence[Finding]) -> str:
     """A rival in words. The clinical one is called by its covariates."""
     if name == "random":
-        return "random genes"
+        fitted = all(finding.signature.has_learned_weights for finding in findings)
+        return "random genes fitted here" if fitted else "random genes"
     checks = [check for finding in findings for check in finding.basis if name in check.rivals]
     if name == "proliferation":
         flipped = any(check.rivals[name].flipped for check in checks)
