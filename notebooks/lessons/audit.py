@@ -34,6 +34,7 @@ from oncorepro.methods.hubs import HubGenes
 from oncorepro.methods.lasso_cox import LassoCox
 from oncorepro.methods.ppfs import PPFS
 from oncorepro.methods.ranking import FisherSelector, SignalToNoiseSelector
+from oncorepro.outcomes import TimeToEvent
 from oncorepro.papers.gastric_diagnosis.hub_panel import fisher_folds, hub_sets
 from oncorepro.papers.gastric_prognosis.stratification import Ends, raised
 from oncorepro.papers.lessons import report
@@ -286,6 +287,7 @@ unpublished = "There is no published protocol to run."
 run.headline(metric="Mean AUC of the five methods", paper="None of the papers ran this experiment.")
 run.headline(as_published=unpublished, shuffled=unpublished, leak_free=mean, random_genes=random)
 run.headline(baseline=stage or 0.5, external="The comparison uses one cohort.")
+run.check_batches(TimeToEvent())
 run.conclude(
     f"As adapted here, the five methods predict death before {months:g} months with a mean AUC "
     f"of {mean.value:.2f}, against {random.median:.2f} for random genes. {on_stage} {on_leak}"

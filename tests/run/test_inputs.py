@@ -5,8 +5,11 @@ import pytest
 from oncorepro.data.read import write_cohort
 from oncorepro.errors import InputError
 from oncorepro.papers.lung_staging.simulate import cohort
+from oncorepro.papers.lung_staging.study import begin
 from oncorepro.run.chapters import Chapter
 from oncorepro.run.inputs import load
+from oncorepro.run.notebook import Run
+from oncorepro.run.parameters import declared
 
 WHOLE = cohort("x", 0)
 
@@ -42,3 +45,24 @@ def test_training_samples_cannot_validate(tmp_path):
 def test_two_cohorts_that_only_share_names_stay_apart(tmp_path):
     cohorts = loaded(tmp_path, discovery=WHOLE, validation=cohort("x", 1))
     assert [cohorts[role][0].name for role in cohorts] == ["x", "x (2)"]
+
+
+@pytest.mark.parametrize(
+    ("batch", "opening"),
+    [
+        (lambda stage, odd: stage, "In x, stage (I, II, III, IV) cannot be told from the batch"),
+        (lambda stage, odd: odd | (stage == "I"), "In x, stage (I, II, III, IV) differs between"),
+        (lambda stage, odd: odd, "It works."),
+    ],
+)
+def test_a_conclusion_opens_with_a_batch_that_could_explain_it(tmp_path, batch, opening):
+    stage = WHOLE.samples["stage"].fillna("none")
+    odd = stage.groupby(stage).cumcount() % 2 == 1
+    table = WHOLE.samples.assign(batch=batch(stage, odd))
+    folder = write_cohort(replace(WHOLE, samples=table), tmp_path / "x")
+    chapter = Chapter("lung-staging")
+    values = {name: each.default for name, each in declared(chapter.notebooks).items()}
+    run = Run(chapter.name, "audit", values | {"discovery": [str(folder)], "jobs": 1})
+    begin(run)
+    run.conclude("It works.")
+    assert run.results["conclusion"].startswith(opening)

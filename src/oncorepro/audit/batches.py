@@ -23,11 +23,13 @@ class Batches:
     """What a cohort's batches mean for one outcome.
 
     `strata` numbers each sample's batch, if only batch mates should be compared. `confounded` says
-    that outcome and batch coincide, so that nothing can tell them apart.
+    that outcome and batch coincide, so that nothing can tell them apart. `p` tests that the outcome
+    is alike in all batches.
     """
 
     strata: pd.Series | None = None
     confounded: bool = False
+    p: float = 1.0
 
     @classmethod
     def of(cls, cohort: Cohort, outcome: Outcome) -> Self:
@@ -36,15 +38,15 @@ class Batches:
         y = outcome.y(cohort)
         names = cohort.samples.loc[y.index, "batch"]
         codes = pd.Series(pd.factorize(names, use_na_sentinel=False)[0], y.index)
-        if not 1 < codes.nunique() < len(y):
+        if not (1 < codes.nunique() < len(y) and outcome.size(y)):
             return cls()
-        if isinstance(outcome, Classes) and _give_away(codes, y):
-            return cls(confounded=True)
         p = _p_of_no_difference(codes, y)
+        if isinstance(outcome, Classes) and _give_away(codes, y):
+            return cls(None, True, p)
         comparable = sum(outcome.size(part) for _, part in y.groupby(codes) if len(part) > 1)
         if comparable < FEWEST:
-            return cls(confounded=p < DIFFERENT)
-        return cls(codes if p < ALIKE else None)
+            return cls(None, p < DIFFERENT, p)
+        return cls(codes if p < ALIKE else None, False, p)
 
     def stratified(self, table: pd.DataFrame) -> pd.DataFrame:
         """Predictions whose `fold` also parts the strata. `model` keeps the fold as it was."""

@@ -10,9 +10,12 @@ import pandas as pd
 from IPython.display import HTML, display
 from joblib import Memory
 
+from oncorepro.audit.batches import Batches
+from oncorepro.audit.controls import ALPHA
 from oncorepro.audit.effort import EFFORTS
 from oncorepro.audit.independence import overlap
 from oncorepro.cohort import Cohort
+from oncorepro.outcomes import Outcome
 from oncorepro.parallel import use_workers
 from oncorepro.plots.theme import use_theme
 from oncorepro.report import html
@@ -60,6 +63,7 @@ class Run(Page, Ledger):
         self.out = Path(values["out"] or f"_build/runs/{chapter}")
         self._scratch = TemporaryDirectory()
         self._counts: list[tuple[str, str, int]] = []
+        self._doubts: list[str] = []
         self.knowledge = inputs.knowledge(values, self.simulated, Path(self._scratch.name))
 
         values["effort"] = self.effort.name
@@ -91,8 +95,24 @@ class Run(Page, Ledger):
         self.results["findings"].append(sentence)
         self.say(sentence, "finding")
 
+    def check_batches(self, outcome: Outcome) -> None:
+        """Make the conclusion open with any cohort in which the outcome goes with the batch."""
+        for cohort in dict.fromkeys([*self.discovery, *self.training, *self.validation]):
+            batches = Batches.of(cohort, outcome)
+            subject = f"In {cohort.name}, {outcome.question}"
+            if batches.confounded:
+                doubt = f"{subject} cannot be told from the batch, so no figure there is evidence."
+            elif batches.p < ALPHA:
+                doubt = f"{subject} differs between batches, which may raise the figures there."
+            else:
+                continue
+            if doubt not in self._doubts:
+                self._doubts.append(doubt)
+                self.say(doubt, "finding")
+
     def conclude(self, sentences: str) -> None:
         """Say in a few plain words what held: atop the audit, the opening page and the book."""
+        sentences = " ".join([*self._doubts, sentences])
         self.results["conclusion"] = sentences
         caveat = "On simulated data, which only test the code: " if self.simulated else ""
         self.show_conclusion(caveat + sentences)

@@ -107,6 +107,7 @@ class Study:
 
 def paired(run: Run, cohorts: Sequence[Cohort], widest_pairs: int) -> Study:
     """The study of these cohorts' pairs, on the genes that all their samples measure."""
+    run.check_batches(RESISTANCE)
     parts = [
         pairing.complete_pairs(run.count("as read", cohort), widest_pairs) for cohort in cohorts
     ]

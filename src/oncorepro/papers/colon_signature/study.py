@@ -72,6 +72,8 @@ def begin(
     """Prepare the discovery cohort, and find the lists in it. Simulated data bring their own."""
     cohort = run.count("as read", run.discovery[0])
     cohort = run.count("tumour or normal", protocol.TUMOUR.samples(cohort))
+    run.check_batches(protocol.TUMOUR)
+    run.check_batches(protocol.SURVIVAL)
     y = protocol.TUMOUR.y(cohort)
     X = protocol.prepared(cohort, zero_fraction)
     tumors, others = protocol.clinical_tumors(cohort, subset)

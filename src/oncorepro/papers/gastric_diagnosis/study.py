@@ -76,6 +76,7 @@ def correct(cohorts: Sequence[Cohort], smallest: int = 12) -> Study:
 
 def studies(run: Run) -> tuple[Study, Study]:
     """The discovery cohorts and the training cohorts, which are often the same."""
+    run.check_batches(TUMOUR)
     discovery = correct(run.discovery)
     return discovery, discovery if run.training is run.discovery else correct(run.training)
 

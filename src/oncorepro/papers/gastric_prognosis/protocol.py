@@ -252,6 +252,7 @@ def read_panel(panel: Sequence[str], training: Cohort) -> dict[str, list[str]]:
 def lay_out(run: Run, parameters: Mapping[str, Any]) -> dict[str, Design]:
     """The design of each signature, `poorest` and `best`, that a notebook's parameters ask for."""
     settings = {name: parameters[name] for name in run.results["parameters"]}
+    run.check_batches(SURVIVAL)
     given = {c.name: c for c in run.discovery[:1] + run.training + run.discovery + run.validation}
     cohorts = {}
     for position, (name, cohort) in enumerate(given.items()):

@@ -87,6 +87,7 @@ def begin(run: Run, panel: Sequence[str] = ()) -> Study:
     """The study of a run's discovery cohort."""
     cohort = run.count("as read", run.discovery[0])
     labels = stage_labels(cohort)
+    run.check_batches(STAGE)
     cohort = run.count("normal, or with a stage", cohort.take(labels.index))
     X = cohort.expression
     if X.isna().any(axis=None):
