@@ -3,7 +3,7 @@
     python -m benchmarks.audit_rivals [RUNS]
 
 Each design has a real signal, which is no more than one rival's. The audit should then say that the
-signature beats that rival, or adds to it, in 5% of the cohorts at most.
+signature beats that rival, or adds to it, in about 5% of the cohorts at most.
 """
 
 import sys

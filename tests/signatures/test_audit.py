@@ -233,9 +233,10 @@ def test_no_seed_turns_a_verdict(make_cohort):
     rng = np.random.default_rng(0)
     sets = {f"set {k}": dict(zip(GENES, rng.uniform(-0.7, 1, 4), strict=True)) for k in range(20)}
     runs = [audit(sets, cohort, seed=seed).findings for seed in range(5)]
-    answers = pd.DataFrame([{f.signature.name: f.works for f in run} for run in runs])
-    assert answers.eq("yes").any(axis=None) and answers.eq("no").any(axis=None)
-    assert not (answers.eq("yes").any() & answers.eq("no").any()).any()
+    for answer in (lambda finding: finding.works, lambda finding: finding.beats("random")):
+        answers = pd.DataFrame([{f.signature.name: answer(f) for f in run} for run in runs])
+        assert answers.eq("yes").any(axis=None) and answers.eq("no").any(axis=None)
+        assert not (answers.eq("yes").any() & answers.eq("no").any()).any()
 
 
 def test_the_guides_example_runs_on_dataframes(make_cohort, capsys):

@@ -36,7 +36,7 @@ def _ordered_pairs(
     for i in range(n):
         if weight[i] == 0:
             continue
-        while time[added] != time[i] or censored[added] != censored[i]:
+        while added < i and (time[added] != time[i] or censored[added] != censored[i]):
             _add(later, 0, counts, added)
             k = rank[added] + 1
             while k <= n:

@@ -49,9 +49,9 @@ class Metric:
 class Round:
     """One round of an arm's folds, on bare arrays. `metric` compares patients within a fold."""
 
-    def __init__(self, arm: Arm) -> None:
+    def __init__(self, arm: Arm, repeat: int = 0) -> None:
         n = min(arm.study.effort.folds(), arm.outcome.size(arm.y, arm.cohort.patients))
-        self.folds = patient_folds(arm.y, arm.cohort.patients, n, arm.study.seed)
+        self.folds = patient_folds(arm.y, arm.cohort.patients, n, arm.study.seed + repeat)
         self.y = encode(arm.y)
         tests = [test for _, test in self.folds]
         self.back = np.argsort(np.concatenate(tests))
@@ -150,7 +150,7 @@ class Panels:
         values = np.array([metric(x[:, genes] @ column) for genes in panels])
         ways = [values, 1 - values]
         if signature.has_learned_weights:
-            x, metric = self._weighted(arm)
+            x = self._weighted(arm)
             used = np.abs(np.sign(column))
             ways.append(np.array([metric(x[:, genes] @ used) for genes in panels]))
         return np.array(ways)
@@ -160,16 +160,22 @@ class Panels:
         pool, members = self.shared
         return {a: standard(self._array(a.batches.levelled(a.values[pool]))) for a in members}
 
-    def _weighted(self, arm: Arm) -> tuple[np.ndarray, Metric]:
-        """Each value times its gene's link to the outcome, in all patients outside its fold."""
+    def _weighted(self, arm: Arm) -> np.ndarray:
+        """Each value times its gene's link to the outcome, in all patients outside its fold.
+
+        The mean over several rounds of folds hardly depends on the seed.
+        """
         if arm not in self._kept:
             others = [a for a in self._standard if a is not arm and not a.confounded]
             elsewhere = sum(_links(self._standard[a], encode(a.y)) for a in others)
-            folds = Round(arm)
-            weighted = folds.held_out(
-                lambda x, y, new: new * (elsewhere + _links(x, y)), self._standard[arm]
-            )
-            self._kept[arm] = np.asfortranarray(weighted), folds.metric
+
+            def weigh(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> np.ndarray:
+                return new * (elsewhere + _links(x, y))
+
+            total = np.zeros_like(self._standard[arm])
+            for repeat in range(arm.study.effort.rounds):
+                total += Round(arm, repeat).held_out(weigh, self._standard[arm])
+            self._kept[arm] = total
         return self._kept[arm]
 
     def _refitted(self, check: Check, n: int) -> np.ndarray:
