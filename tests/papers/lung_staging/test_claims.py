@@ -54,6 +54,7 @@ def judged(cohort, panel=(), **effort):
     run.effort = replace(EFFORTS["standard"], **effort)
     run.knowledge = SimpleNamespace(folder=None)
     run.count = lambda _, cohort: cohort
+    run.check_batches = lambda outcome: None
     run.shared = lambda function, *given: function(*given)
     study = begin(run, panel)
     search = Combination(most=5, folds=3)
