@@ -66,6 +66,12 @@ def test_codes_and_ids_that_are_given_as_text_stay_text():
     assert cohort.expression.shape == (40, 12) and "3+4" in set(cohort.samples["gleason"])
 
 
+def test_chromosomes_beside_a_whole_matrix_stay_text():
+    chromosomes = np.resize([*map(str, range(1, 23)), "X", "Y"], 5000)
+    cohort = read_files(logs(5000).T.assign(seqnames=chromosomes), SHEET)
+    np.testing.assert_array_equal(cohort.expression[logs(5000).columns], logs(5000))
+
+
 def test_loose_files_are_named_after_their_file_or_folder(tmp_path):
     folder = tmp_path / "trial, 2"
     folder.mkdir()

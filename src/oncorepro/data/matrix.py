@@ -34,7 +34,6 @@ DERIVED = re.compile(
     r"stranded_\w+|(tpm|fpkm|rpkm)(_uq)?(_unstranded)?|isopct|scaled_estimate|coverage"
 )
 NUMBER = r"[-+−]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?"
-MOST_CODES = 10
 MOST_VALUES = 2_500_000_000  # 20 GB; 20,000 samples by 100,000 features are within it.
 
 
@@ -120,11 +119,12 @@ def _spelled(frame: pd.DataFrame, named: bool, beside_numbers: bool) -> list[int
     that has few levels is a code, and text that is all digits is ids.
     """
     found = []
+    few = max(10, len(frame) // 100)  # Such as grades, or the chromosomes of a whole genome.
     for place, dtype in enumerate(frame.dtypes):
         if dtype.kind != "O" or not (place or named):
             continue
         cells = frame.iloc[:, place].dropna().astype(str)
-        if beside_numbers and (cells.nunique() <= MOST_CODES or cells.str.isdecimal().all()):
+        if beside_numbers and (cells.nunique() <= few or cells.str.isdecimal().all()):
             continue
         known = (cell.strip() for cell in cells if cell.lower() not in MISSING)
         if _holds_values(frame.columns[place], known):
