@@ -128,7 +128,7 @@ if ratios:
 #
 # A formula that predicts has yet to show that its genes matter. Its rivals are random genes, a
 # plain proliferation score, and the covariates that every pathology report has. The formula's
-# weights were fitted to survival, so those of the random genes are too, on all the patients here
+# weights were fitted to an outcome, so those of the random genes are too, on all the patients here
 # outside the fold that they score. That gives them an edge, since those patients are of the very
 # kind that tests them. To *beat* a rival is to put the same patients in a clearly better order. To
 # *add* to the covariates is less: the score need only keep an effect in a model beside them.
